@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from signoff import ErrorCode
-from signoff.console.cli.root import root
+from signoff.console.cli.program import root
 from signoff.console.demo import build_demo
 from signoff.core.settings import Settings
 from tests.console.cli.program import Program

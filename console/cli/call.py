@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from signoff.core.errors import ErrorCode, SignoffError
 
 if TYPE_CHECKING:
-    from signoff.console.cli.output import Output
+    from signoff.console.cli.printing.output import Output
     from signoff.core.store import Store
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from signoff.console.cli.call import Call, os_user
-from signoff.console.cli.progress import progress_bar
+from signoff.console.cli.printing.progress import progress_bar
 from signoff.core.errors import ErrorCode, SignoffError
 
 if TYPE_CHECKING:

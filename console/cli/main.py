@@ -19,13 +19,13 @@ def main() -> int:
     # Most of a short run is imports, whose objects all live on, so collecting often finds nothing.
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
 
-    from signoff.console.cli.output import Output, prepare_streams
+    from signoff.console.cli.printing.output import Output, prepare_streams
 
     prepare_streams()
     output = Output(sys.argv[1:])
     sys.excepthook = output.last_words
 
-    from signoff.console.cli.running import run
+    from signoff.console.cli.program import run
 
     code = run(sys.argv[1:], output)
     # Nor need they be searched for garbage on the way out.

@@ -20,7 +20,7 @@ from pydantic import BaseModel
 
 import signoff
 import signoff.core
-from signoff.console.cli.root import root
+from signoff.console.cli.program import root
 from signoff.core.doors.mcp.server import Server
 from tests.compatibility.stores import LATEST, unpacked
 from tests.console.cli.program import Program

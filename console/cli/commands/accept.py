@@ -5,13 +5,13 @@ from typing import Any
 
 import click
 
-from signoff.console.cli import completing
+from signoff.console.cli.arguments import completing
+from signoff.console.cli.arguments.options import orders_argument, reason_option
+from signoff.console.cli.arguments.text import optional_text, text_options
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
-from signoff.console.cli.decision import decided
-from signoff.console.cli.options import orders_argument, reason_option
 from signoff.console.cli.reply import Reply
-from signoff.console.cli.text_input import optional_text, text_options
+from signoff.console.cli.views.decisions import decided
 
 
 def _hunk_numbers(_: click.Context, __: click.Parameter, typed: tuple[str, ...]) -> set[int]:

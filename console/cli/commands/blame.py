@@ -2,13 +2,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from signoff.console.cli.arguments.options import note_argument
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
-from signoff.console.cli.options import note_argument
 from signoff.console.cli.reply import Reply
 
 if TYPE_CHECKING:
-    from signoff.console.cli.printer import Printer
+    from signoff.console.cli.printing.printer import Printer
 
 _ADOPTED = "(adopted)"
 

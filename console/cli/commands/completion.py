@@ -3,8 +3,8 @@ from click.shell_completion import BashComplete, FishComplete, ZshComplete
 
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
+from signoff.console.cli.program import COMPLETION_VARIABLE, PROGRAM, root
 from signoff.console.cli.reply import Reply
-from signoff.console.cli.root import COMPLETION_VARIABLE, PROGRAM, root
 
 _SHELLS = {"bash": BashComplete, "zsh": ZshComplete, "fish": FishComplete}
 

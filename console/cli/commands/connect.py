@@ -13,7 +13,7 @@ from signoff.console.cli.launching import adopt
 from signoff.console.cli.reply import Reply
 
 if TYPE_CHECKING:
-    from signoff.console.cli.printer import Printer
+    from signoff.console.cli.printing.printer import Printer
 
 _NAMES = {"claude-code": "Claude Code", "codex": "Codex", "cursor": "Cursor"}
 

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from signoff.console.cli.arguments.options import order_filters
+from signoff.console.cli.arguments.paging import limit_option, long_list
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
-from signoff.console.cli.options import order_filters
-from signoff.console.cli.paging import limit_option, long_list
 from signoff.console.cli.reply import Reply
 from signoff.console.cli.views.orders import flags_of, order_table
 from signoff.console.cli.views.requests import request_table
 
 if TYPE_CHECKING:
-    from signoff.console.cli.printer import Printer
+    from signoff.console.cli.printing.printer import Printer
     from signoff.core.changes.orders import Order
     from signoff.core.trust.requests import Request
 

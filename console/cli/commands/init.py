@@ -14,7 +14,7 @@ from signoff.console.cli.views.outside import show_skipped
 from signoff.console.text.counts import counted
 
 if TYPE_CHECKING:
-    from signoff.console.cli.printer import Printer
+    from signoff.console.cli.printing.printer import Printer
 
 
 @command(section="Get started", example="signoff init ~/notes")

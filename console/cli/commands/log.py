@@ -3,11 +3,11 @@ from typing import Any
 
 import click
 
-from signoff.console.cli import completing
+from signoff.console.cli.arguments import completing
+from signoff.console.cli.arguments.options import order_filters
+from signoff.console.cli.arguments.paging import limit_option, long_list
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
-from signoff.console.cli.options import order_filters
-from signoff.console.cli.paging import limit_option, long_list
 from signoff.console.cli.reply import Reply
 from signoff.console.cli.views.orders import inked, order_table
 

@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING
 
 import click
 
+from signoff.console.cli.arguments.times import PastTime
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
 from signoff.console.cli.reply import Reply
-from signoff.console.cli.times import PastTime
 from signoff.console.cli.views.sizes import size
 from signoff.console.text.counts import counted
 
 if TYPE_CHECKING:
-    from signoff.console.cli.printer import Printer
+    from signoff.console.cli.printing.printer import Printer
 
 
 @command(section="Upkeep", example="signoff prune --older-than 90d --dry-run")

@@ -2,15 +2,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from signoff.console.cli import completing
+from signoff.console.cli.arguments import completing
+from signoff.console.cli.arguments.options import orders_argument, reason_option
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
-from signoff.console.cli.options import orders_argument, reason_option
 from signoff.console.cli.reply import Reply
 from signoff.console.cli.views.orders import summary
 
 if TYPE_CHECKING:
-    from signoff.console.cli.printer import Printer
+    from signoff.console.cli.printing.printer import Printer
 
 
 @command(section="Upkeep", example='signoff redact 7k2m --reason "It quotes an API key"')

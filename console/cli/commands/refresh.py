@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from signoff.console.cli.arguments.text import read_structured
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
 from signoff.console.cli.goal_options import (
@@ -16,14 +17,13 @@ from signoff.console.cli.goal_options import (
     word_option,
 )
 from signoff.console.cli.reply import Reply
-from signoff.console.cli.structured import read_structured
 from signoff.console.cli.views.goals import show_evidence, show_gaps, show_syncs
 from signoff.console.text import goals as words
 from signoff.core.errors import ErrorCode
 from signoff.core.progress.values.words import DeltaKind, Outcome, Scale, Scope
 
 if TYPE_CHECKING:
-    from signoff.console.cli.printer import Printer
+    from signoff.console.cli.printing.printer import Printer
     from signoff.core.progress.values.results import Refreshed
 
 

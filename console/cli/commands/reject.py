@@ -1,11 +1,11 @@
 from functools import partial
 
-from signoff.console.cli import completing
+from signoff.console.cli.arguments import completing
+from signoff.console.cli.arguments.options import orders_argument, reason_option
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
-from signoff.console.cli.decision import decided
-from signoff.console.cli.options import orders_argument, reason_option
 from signoff.console.cli.reply import Reply
+from signoff.console.cli.views.decisions import decided
 
 
 @command(section="Review", example='signoff reject 7k2m --reason "We never release on Fridays"')

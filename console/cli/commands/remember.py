@@ -5,15 +5,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from signoff.console.cli import completing
+from signoff.console.cli.arguments import completing
+from signoff.console.cli.arguments.options import proposal_options
+from signoff.console.cli.arguments.text import required_text, text_options
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
-from signoff.console.cli.proposal import proposal_options, proposed
 from signoff.console.cli.reply import Reply
-from signoff.console.cli.text_input import required_text, text_options
+from signoff.console.cli.views.proposals import proposed
 
 if TYPE_CHECKING:
-    from signoff.console.cli.printer import Printer
+    from signoff.console.cli.printing.printer import Printer
     from signoff.core.changes.orders import Order
     from signoff.core.recall.gate.remembering import Remembered
 

@@ -1,9 +1,9 @@
-from signoff.console.cli import completing
+from signoff.console.cli.arguments import completing
+from signoff.console.cli.arguments.options import orders_argument
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
-from signoff.console.cli.decision import decided
-from signoff.console.cli.options import orders_argument
 from signoff.console.cli.reply import Reply
+from signoff.console.cli.views.decisions import decided
 
 
 @command(section="Review", example="signoff reopen 7k2m")

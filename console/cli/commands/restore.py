@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING
 
 import click
 
-from signoff.console.cli import completing
+from signoff.console.cli.arguments import completing
+from signoff.console.cli.arguments.options import reason_option
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
-from signoff.console.cli.options import reason_option
-from signoff.console.cli.proposal import proposed
 from signoff.console.cli.reply import Reply, refusal_keys
+from signoff.console.cli.views.proposals import proposed
 from signoff.core.errors import SignoffError
 
 if TYPE_CHECKING:
-    from signoff.console.cli.printer import Printer
+    from signoff.console.cli.printing.printer import Printer
     from signoff.core.changes.orders import Order
 
 _superseded = completing.completer(

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from signoff.console.cli import completing
+from signoff.console.cli.arguments import completing
+from signoff.console.cli.arguments.options import reason_option, since_option
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
-from signoff.console.cli.options import reason_option, since_option
 from signoff.console.cli.reply import Reply
 from signoff.console.cli.views.rollbacks import show_preview, show_rolled_back
 

@@ -8,7 +8,7 @@ from signoff.console.cli.reply import Reply
 from signoff.console.cli.views.outside import show_recorded, show_skipped
 
 if TYPE_CHECKING:
-    from signoff.console.cli.printer import Printer
+    from signoff.console.cli.printing.printer import Printer
 
 
 @command(section="History", example="signoff scan")

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import click
 
-from signoff.console.cli import completing
+from signoff.console.cli.arguments import completing
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
 from signoff.console.cli.reply import Reply, refusal_keys

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
+from signoff.console.cli.arguments.paging import limit_option, page
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
-from signoff.console.cli.paging import limit_option, page
 from signoff.console.cli.reply import Reply
 from signoff.console.text.ages import age
 
 if TYPE_CHECKING:
-    from signoff.console.cli.printer import Printer
+    from signoff.console.cli.printing.printer import Printer
     from signoff.core.recall.marks import SupersededNote
 
 

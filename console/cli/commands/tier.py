@@ -4,16 +4,16 @@ from typing import TYPE_CHECKING
 
 import click
 
+from signoff.console.cli.arguments.options import reason_option
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
-from signoff.console.cli.options import reason_option
 from signoff.console.cli.reply import Reply
 from signoff.console.text.trust import CELL_INKS, CLASS_NAMES, tightening_scope
 from signoff.core.trust.risk import ChangeClass
 from signoff.core.trust.tiers import TABLE, Tier
 
 if TYPE_CHECKING:
-    from signoff.console.cli.printer import Printer
+    from signoff.console.cli.printing.printer import Printer
     from signoff.core.trust.desk import Standing
 
 _CLASS = click.Choice(ChangeClass, case_sensitive=False)

@@ -36,7 +36,7 @@ def watch(call: Call) -> Reply:
 
 
 def _report(call: Call, scan: Scan, *, is_first: bool) -> None:
-    from signoff.console.cli.printer import Printer
+    from signoff.console.cli.printing.printer import Printer
 
     out = Printer(sys.stdout)
     if is_first:

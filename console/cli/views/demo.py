@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from signoff.console.text.counts import counted
 
 if TYPE_CHECKING:
-    from signoff.console.cli.printer import Printer
+    from signoff.console.cli.printing.printer import Printer
     from signoff.core.store import Store
 
 _TO_TRY = {

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from signoff.console.cli.printer import Part, Printer
+    from signoff.console.cli.printing.printer import Part, Printer
     from signoff.core.changes.results import FileConflict
     from signoff.core.changes.text.diff import DiffLine, FileDiff, Hunk
 

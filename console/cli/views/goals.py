@@ -9,7 +9,7 @@ from signoff.console.cli.reply import Reply
 from signoff.console.text import goals as words
 
 if TYPE_CHECKING:
-    from signoff.console.cli.printer import Printer
+    from signoff.console.cli.printing.printer import Printer
     from signoff.core.progress.values.evidence import Evidence
     from signoff.core.progress.values.results import Decision, Gap, QuotaStatus
     from signoff.core.progress.values.sink import Sync

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from signoff.console.text.ages import age
 
 if TYPE_CHECKING:
-    from signoff.console.cli.printer import Part, Printer
+    from signoff.console.cli.printing.printer import Part, Printer
     from signoff.core.changes.orders import Order
     from signoff.core.changes.results import OrderRow
 

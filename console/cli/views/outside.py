@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from signoff.console.cli.views.orders import summary
 
 if TYPE_CHECKING:
-    from signoff.console.cli.printer import Part, Printer
+    from signoff.console.cli.printing.printer import Part, Printer
     from signoff.core.changes.orders import Order
     from signoff.core.notes.folder import Skipped
 

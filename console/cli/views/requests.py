@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from signoff.console.text.ages import age
 
 if TYPE_CHECKING:
-    from signoff.console.cli.printer import Printer
+    from signoff.console.cli.printing.printer import Printer
     from signoff.core.trust.requests import Request
 
 

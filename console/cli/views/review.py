@@ -12,7 +12,7 @@ from signoff.console.cli.views.orders import inked, subject, verb
 from signoff.console.text.ages import age
 
 if TYPE_CHECKING:
-    from signoff.console.cli.printer import Part, Printer
+    from signoff.console.cli.printing.printer import Part, Printer
     from signoff.core.changes.orders import Decision, Impact
     from signoff.core.changes.results import OrderRow, Review
 

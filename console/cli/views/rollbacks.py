@@ -8,7 +8,7 @@ from signoff.console.cli.views.diffs import show_conflicts, show_diffs
 from signoff.console.cli.views.orders import summary
 
 if TYPE_CHECKING:
-    from signoff.console.cli.printer import Printer
+    from signoff.console.cli.printing.printer import Printer
     from signoff.core.changes.results import Readings, RollbackPreview, RolledBack
 
 

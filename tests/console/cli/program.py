@@ -9,8 +9,8 @@ from contextlib import chdir
 from typing import NamedTuple
 from unittest import mock
 
-from signoff.console.cli.output import Output
-from signoff.console.cli.running import run
+from signoff.console.cli.printing.output import Output
+from signoff.console.cli.program import run
 
 COMMAND = [sys.executable, "-m", "signoff.console.cli"]
 

@@ -3,7 +3,7 @@ import shlex
 import click
 import pytest
 
-from signoff.console.cli.root import root
+from signoff.console.cli.program import root
 
 
 def paths_under(group, path=()):

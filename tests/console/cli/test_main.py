@@ -90,7 +90,7 @@ def test_ctrl_c_gives_one_object_and_no_traceback(signoff, tmp_path):
 
 def test_a_bug_gives_one_object_and_no_traceback():
     code = (
-        "from signoff.console.cli import main, running;running.run = lambda *_: 1 / 0; main.main()"
+        "from signoff.console.cli import main, program;program.run = lambda *_: 1 / 0; main.main()"
     )
     ran = subprocess.run([sys.executable, "-c", code, "--json"], capture_output=True)
     assert (ran.returncode, json.loads(ran.stdout)["error"], ran.stderr) == (

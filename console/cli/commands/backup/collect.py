@@ -10,7 +10,7 @@ from signoff.console.cli.reply import Reply
 from signoff.console.cli.views.sizes import size
 
 if TYPE_CHECKING:
-    from signoff.console.cli.printer import Printer
+    from signoff.console.cli.printing.printer import Printer
     from signoff.core.backups.results import Collected, Collection
 
 

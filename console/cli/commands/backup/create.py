@@ -10,7 +10,7 @@ from signoff.console.cli.views.sizes import size
 from signoff.console.text.counts import counted
 
 if TYPE_CHECKING:
-    from signoff.console.cli.printer import Printer
+    from signoff.console.cli.printing.printer import Printer
 
 
 @command(example="signoff backup create")

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+from signoff.console.cli.arguments.options import Decorator, several
+from signoff.console.cli.arguments.text import read_structured
 from signoff.console.cli.call import Call
-from signoff.console.cli.options import Decorator, several
-from signoff.console.cli.structured import read_structured
 from signoff.core.errors import ErrorCode
 
 if TYPE_CHECKING:

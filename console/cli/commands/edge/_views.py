@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from signoff.console.cli.views.sizes import size
 
 if TYPE_CHECKING:
-    from signoff.console.cli.printer import Part, Printer
+    from signoff.console.cli.printing.printer import Part, Printer
     from signoff.core.edge.bounds import Bound
 
 

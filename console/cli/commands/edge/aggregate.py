@@ -18,7 +18,7 @@ from signoff.console.cli.reply import Reply
 from signoff.console.text.counts import counted
 
 if TYPE_CHECKING:
-    from signoff.console.cli.printer import Printer
+    from signoff.console.cli.printing.printer import Printer
 
 
 @command(example="signoff edge aggregate report.json")

@@ -13,7 +13,7 @@ from signoff.console.cli.commands.edge._shared import (
 from signoff.console.cli.reply import Reply
 
 if TYPE_CHECKING:
-    from signoff.console.cli.printer import Printer
+    from signoff.console.cli.printing.printer import Printer
 
 
 _VERDICTS = {True: ("met", "good"), False: ("not met", "danger"), None: ("not checked", "muted")}

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from signoff.console.cli.reply import Reply
 
 if TYPE_CHECKING:
-    from signoff.console.cli.printer import Part, Printer
+    from signoff.console.cli.printing.printer import Part, Printer
     from signoff.core.closure.finding import Finding, SignedContract
     from signoff.core.trust.requests import Request
 

@@ -2,12 +2,12 @@ from pathlib import Path
 
 import click
 
+from signoff.console.cli.arguments.text import read_structured
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import FOLDER, command
 from signoff.console.cli.commands.finding._options import INPUT_FILE
 from signoff.console.cli.commands.finding._view import filed
 from signoff.console.cli.reply import Reply
-from signoff.console.cli.structured import read_structured
 from signoff.core.errors import ErrorCode
 
 

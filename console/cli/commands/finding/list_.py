@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING
 
 import click
 
+from signoff.console.cli.arguments.paging import limit_option, page
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
 from signoff.console.cli.commands.finding._view import standing
-from signoff.console.cli.paging import limit_option, page
 from signoff.console.cli.reply import Reply
 from signoff.console.text.ages import age
 
 if TYPE_CHECKING:
-    from signoff.console.cli.printer import Printer
+    from signoff.console.cli.printing.printer import Printer
     from signoff.core.closure.finding import Finding
 
 

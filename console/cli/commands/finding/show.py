@@ -13,7 +13,7 @@ from signoff.console.cli.reply import Reply
 from signoff.console.cli.views.diffs import show_diffs
 
 if TYPE_CHECKING:
-    from signoff.console.cli.printer import Printer
+    from signoff.console.cli.printing.printer import Printer
 
 
 @command(example="signoff finding show 7k2m --patch")

@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
+from signoff.console.cli.arguments.options import several
+from signoff.console.cli.arguments.text import read_structured
 from signoff.console.cli.commands.finding._options import INPUT_FILE, finding_argument
-from signoff.console.cli.options import several
-from signoff.console.cli.structured import read_structured
 from signoff.core.errors import ErrorCode
 
 fix_options = several(

@@ -8,7 +8,7 @@ from signoff.console.cli.reply import Reply
 from signoff.core.errors import SignoffError
 
 if TYPE_CHECKING:
-    from signoff.console.cli.printer import Part, Printer
+    from signoff.console.cli.printing.printer import Part, Printer
     from signoff.core.closure.finding import Finding
     from signoff.core.closure.verdict import Evidence, Verdict
 

@@ -12,7 +12,7 @@ from signoff.console.cli.reply import Reply
 from signoff.console.cli.views.goals import show_cure
 
 if TYPE_CHECKING:
-    from signoff.console.cli.printer import Printer
+    from signoff.console.cli.printing.printer import Printer
     from signoff.core.progress.rules.audit import Audit
 
 

@@ -11,7 +11,7 @@ from signoff.console.text import goals as words
 from signoff.console.text.counts import counted
 
 if TYPE_CHECKING:
-    from signoff.console.cli.printer import Printer
+    from signoff.console.cli.printing.printer import Printer
     from signoff.core.progress.values.results import GoalStatus, LaneStatus
 
 

@@ -3,15 +3,15 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from signoff.console.cli.arguments.options import note_argument, proposal_options
+from signoff.console.cli.arguments.text import required_text, text_options
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
-from signoff.console.cli.options import note_argument
-from signoff.console.cli.proposal import proposal_options, proposed, show_proposed
 from signoff.console.cli.reply import Reply
-from signoff.console.cli.text_input import required_text, text_options
+from signoff.console.cli.views.proposals import proposed, show_proposed
 
 if TYPE_CHECKING:
-    from signoff.console.cli.printer import Printer
+    from signoff.console.cli.printing.printer import Printer
 
 
 @command(example="signoff note add runbooks/deploy --file draft.md")

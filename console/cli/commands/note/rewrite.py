@@ -1,12 +1,12 @@
 from pathlib import Path
 from typing import Any
 
+from signoff.console.cli.arguments.options import note_argument, proposal_options
+from signoff.console.cli.arguments.text import required_text, text_options
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
-from signoff.console.cli.options import note_argument
-from signoff.console.cli.proposal import proposal_options, proposed
 from signoff.console.cli.reply import Reply
-from signoff.console.cli.text_input import required_text, text_options
+from signoff.console.cli.views.proposals import proposed
 
 
 @command(example='signoff note rewrite runbooks/deploy --file new.md --reason "Add the canary"')

@@ -2,11 +2,11 @@ from typing import Any
 
 import click
 
+from signoff.console.cli.arguments.options import note_argument, proposal_options
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
-from signoff.console.cli.options import note_argument
-from signoff.console.cli.proposal import proposal_options, proposed
 from signoff.console.cli.reply import Reply
+from signoff.console.cli.views.proposals import proposed
 
 
 @command(example="signoff note set projects/atlas --importance 0.4 --lifecycle dormant")

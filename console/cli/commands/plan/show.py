@@ -11,7 +11,7 @@ from signoff.console.cli.views.requests import show_request
 from signoff.console.text.trust import actual_against_expected
 
 if TYPE_CHECKING:
-    from signoff.console.cli.printer import Printer
+    from signoff.console.cli.printing.printer import Printer
 
 
 @command(example="signoff plan show 7k2m")

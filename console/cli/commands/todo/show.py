@@ -10,7 +10,7 @@ from signoff.console.cli.views.goals import show_evidence
 from signoff.console.text import goals as words
 
 if TYPE_CHECKING:
-    from signoff.console.cli.printer import Printer
+    from signoff.console.cli.printing.printer import Printer
 
 
 @command(example="signoff todo show 4k2m")

@@ -1,6 +1,6 @@
 import pytest
 
-from signoff.console.cli.paging import PAGE
+from signoff.console.cli.arguments.paging import PAGE
 
 
 def ids(answer):

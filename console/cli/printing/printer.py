@@ -7,7 +7,7 @@ from typing import TextIO
 
 import click
 
-from signoff.console.cli.columns import laid_out
+from signoff.console.cli.printing.columns import laid_out
 from signoff.console.text.inked import Line, Span
 from signoff.console.text.safe import one_line, visible
 from signoff.console.text.spans import padded, width_of, wrap

@@ -1,13 +1,15 @@
-"""A note's text, from --text or --file."""
+"""Text and structured input, from --text, a file or stdin."""
 
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
-from signoff.console.cli.options import several
+from signoff.console.cli.arguments.options import several
 from signoff.core import limits
-from signoff.core.errors import disk_error
+from signoff.core.errors import ErrorCode, disk_error
+from signoff.core.structured import parse_structured
 
 text_options = several(
     click.option("--text", metavar="TEXT", help="The text."),
@@ -32,6 +34,11 @@ def required_text(text: str | None, file: Path | None) -> bytes:
     if (data := optional_text(text, file)) is None:
         raise click.UsageError("Give the text with --text or --file.")
     return data
+
+
+def read_structured(file: Path, code: ErrorCode = ErrorCode.INVALID_VALUE) -> dict[str, Any]:
+    name = "Standard input" if str(file) == "-" else str(file)
+    return parse_structured(required_text(None, file), name, code)
 
 
 def _read(file: Path) -> bytes:

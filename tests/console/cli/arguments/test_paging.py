@@ -1,7 +1,7 @@
 import pytest
 
 from signoff import ErrorCode, SignoffError
-from signoff.console.cli import paging
+from signoff.console.cli.arguments import paging
 from signoff.core.changes.desk import Changes
 from tests.console.cli.program import Program
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
-from signoff.console.cli import completing
-from signoff.console.cli.times import PastTime
+from signoff.console.cli.arguments import completing
+from signoff.console.cli.arguments.times import PastTime
 from signoff.core.trust.risk import ChangeClass
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -43,4 +43,22 @@ order_filters = several(
         help="A add, B merge, C rewrite or move, D delete, E set.",
     ),
     since_option,
+)
+
+proposal_options = several(
+    reason_option("Why, for the reviewer."),
+    click.option("--run", metavar="LABEL", help="The conversation or job, to roll back by."),
+    click.option("--base", metavar="HASH", help="The version that you read. Later work is kept."),
+    click.option(
+        "--group", metavar="LABEL", help="Decide it with your other orders of this label."
+    ),
+    click.option("--last-in-group", is_flag=True, help="The group is whole: the tier may pass it."),
+    click.option(
+        "--revises",
+        metavar="ORDER",
+        shell_complete=completing.any_orders,
+        help="The order that this one replaces.",
+    ),
+    click.option("--accept", is_flag=True, help="For reviewers: decide at once."),
+    click.option("--override", is_flag=True, help="With --accept and --reason: pass a protection."),
 )

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
 from types import TracebackType
 
-from signoff.console.cli.encoding import to_json
+from signoff.console.cli.printing.safe_json import to_json
 from signoff.console.cli.reply import Reply, refusal_keys
 from signoff.core.errors import ErrorCode, SignoffError, disk_error
 
@@ -40,7 +40,7 @@ class Output:
                 whole = self._stream_lists(reply.data)
                 self._print_object({"ok": not refusal, **whole, **refusal})
             elif reply.show:
-                from signoff.console.cli.printer import Printer
+                from signoff.console.cli.printing.printer import Printer
 
                 reply.show(Printer(sys.stdout))
             sys.stdout.flush()
@@ -115,6 +115,6 @@ def _encoded(value: object) -> str:
 
 
 def _complain(refusal: Mapping[str, object]) -> None:
-    from signoff.console.cli.printer import Printer
+    from signoff.console.cli.printing.printer import Printer
 
     Printer(sys.stderr).refusal(*(str(refusal[key]) for key in ("error", "message", "hint")))

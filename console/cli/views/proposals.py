@@ -1,37 +1,15 @@
-"""What the commands that write to a note share."""
+"""What came of a write to a note: done, waiting for review, or nothing to do."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-import click
-
-from signoff.console.cli import completing
-from signoff.console.cli.options import reason_option, several
 from signoff.console.cli.reply import Reply
 from signoff.console.cli.views.orders import summary
 
 if TYPE_CHECKING:
-    from signoff.console.cli.printer import Printer
+    from signoff.console.cli.printing.printer import Printer
     from signoff.core.changes.orders import Order
-
-proposal_options = several(
-    reason_option("Why, for the reviewer."),
-    click.option("--run", metavar="LABEL", help="The conversation or job, to roll back by."),
-    click.option("--base", metavar="HASH", help="The version that you read. Later work is kept."),
-    click.option(
-        "--group", metavar="LABEL", help="Decide it with your other orders of this label."
-    ),
-    click.option("--last-in-group", is_flag=True, help="The group is whole: the tier may pass it."),
-    click.option(
-        "--revises",
-        metavar="ORDER",
-        shell_complete=completing.any_orders,
-        help="The order that this one replaces.",
-    ),
-    click.option("--accept", is_flag=True, help="For reviewers: decide at once."),
-    click.option("--override", is_flag=True, help="With --accept and --reason: pass a protection."),
-)
 
 
 def proposed(order: Order) -> Reply:

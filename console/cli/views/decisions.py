@@ -11,7 +11,7 @@ from signoff.console.cli.views.orders import summary
 from signoff.core.errors import SignoffError
 
 if TYPE_CHECKING:
-    from signoff.console.cli.printer import Printer
+    from signoff.console.cli.printing.printer import Printer
     from signoff.core.changes.orders import Order
     from signoff.core.store import Store
     from signoff.core.trust.requests import Request

@@ -14,7 +14,7 @@ from signoff.console.cli.call import Call
 from signoff.console.cli.reply import Reply
 
 if TYPE_CHECKING:
-    from signoff.console.cli.printer import Printer
+    from signoff.console.cli.printing.printer import Printer
 
 Item = TypeVar("Item")
 Fetched = TypeVar("Fetched", covariant=True)

@@ -1,0 +1,1 @@
+"""What people type: the options that commands share, their values, and tab completion."""

@@ -1,0 +1,1 @@
+"""What a run prints: one JSON object, or escaped text for people."""
