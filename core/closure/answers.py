@@ -7,8 +7,8 @@ from signoff.core.changes.context import Context
 from signoff.core.closure import events
 from signoff.core.closure.contract import Contract
 from signoff.core.closure.finding import FindingState
-from signoff.core.closure.measure.repository import Repository
-from signoff.core.closure.separation import require_other
+from signoff.core.closure.git.repository import Repository
+from signoff.core.closure.self_review import require_other
 from signoff.core.closure.signing import Signing, drafts_of, withdrawn
 from signoff.core.closure.table import FindingTable
 from signoff.core.errors import SignoffError
@@ -28,7 +28,7 @@ def act_on(context: Context, request: Request, answer: Answer) -> list[Event]:
     if not accepted:
         return []
     signing, draft = Signing(context), request.data
-    signing.require_open_to(finding)
+    signing.require_amendable(finding)
     contract = Contract.checked(draft["terms"])
     return signing.sign(finding, draft["base"], contract, tuple(draft["warnings"]), request)
 

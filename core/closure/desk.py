@@ -15,8 +15,8 @@ from signoff.core.closure import events
 from signoff.core.closure.claim import Claim, blank_claim
 from signoff.core.closure.finding import Attempt, Finding, FindingState, SelfCheckMode
 from signoff.core.closure.gate import Gate
+from signoff.core.closure.git.repository import Repository
 from signoff.core.closure.measure.patch import FileChange, Patch
-from signoff.core.closure.measure.repository import Repository
 from signoff.core.closure.signing import Signing, drafts_of, withdrawn
 from signoff.core.closure.table import FindingTable, require_state
 from signoff.core.closure.verdict import Verdict

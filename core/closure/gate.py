@@ -9,11 +9,11 @@ from signoff.core.changes.context import Context
 from signoff.core.closure import events, wording
 from signoff.core.closure.claim import Claim
 from signoff.core.closure.finding import Attempt, Finding, FindingState, Fix, Outcome, SelfCheckMode
+from signoff.core.closure.git.repository import Repository
 from signoff.core.closure.measure.measuring import Job, measure
 from signoff.core.closure.measure.patch import Patch
-from signoff.core.closure.measure.repository import Repository
-from signoff.core.closure.measure.sandbox import ClosureSettings
-from signoff.core.closure.separation import require_other
+from signoff.core.closure.self_review import require_other
+from signoff.core.closure.settings import ClosureSettings
 from signoff.core.closure.table import FindingTable, require_state
 from signoff.core.closure.verdict import Status, Verdict
 from signoff.core.closure.verifier import run_verifier
@@ -72,6 +72,7 @@ class Gate:
         return verdict
 
     def _admit(self, finding: Finding, mode: SelfCheckMode, degraded: bool) -> None:
+        """Refuse a fixer or a mode that may not take this finding through the gate."""
         require_state(finding, "take a fix", FindingState.OPEN)
         require_other(self._context.actor, finding.signers, "signed the contract", "be its fixer")
         terms = finding.contract.terms if finding.contract else None
@@ -97,11 +98,10 @@ class Gate:
         )
 
     def _unchanged(self, finding: Finding) -> Finding:
+        """The finding as it is now. Measuring takes no lock, so it may have moved on."""
         now = self._table.find(finding.id)
         require_state(now, "take this measurement", FindingState.OPEN)
-        if (now.contract and now.contract.version) != (
-            finding.contract and finding.contract.version
-        ):
+        if _version(now) != _version(finding):
             message = "A new contract was signed while the fix was being measured."
             raise SignoffError(ErrorCode.TARGET_CHANGED, message, "Read it, and try again.")
         return now
@@ -115,15 +115,17 @@ class Gate:
         self, finding: Finding, verdict: Verdict, mode: SelfCheckMode, outcome: Outcome
     ) -> list[Event]:
         context, degraded = self._context, outcome is Outcome.DEGRADED
-        contradicted = self._table.contradictions().get(context.actor, 0)
         facts = {
             "Finding": f"{finding.id}, at commit {verdict.commit[:10]}",
             "Patch": f"On the Findings tab, or in `signoff finding show {finding.id} --patch`",
-            "Degraded": "It rests on your word, not on a measurement alone." * degraded,
-            "Inline mode": "The verifier was left out." * (mode is SelfCheckMode.INLINE),
-            "Contradicted claims": f"{contradicted} by {context.actor}" * bool(contradicted),
         }
-        details = [Detail(label=label, text=text) for label, text in facts.items() if text]
+        if degraded:
+            facts["Degraded"] = "It rests on your word, not on a measurement alone."
+        if mode is SelfCheckMode.INLINE:
+            facts["Inline mode"] = "The verifier was left out."
+        if contradicted := self._table.contradictions().get(context.actor):
+            facts["Contradicted claims"] = f"{contradicted} by {context.actor}"
+        details = [Detail(label=label, text=text) for label, text in facts.items()]
         request = Request(
             id=context.new_id(),
             kind=RequestKind.FIX,
@@ -138,15 +140,19 @@ class Gate:
         return [events.fixed(finding.id, fix, degraded=degraded), requests.opened(request)]
 
 
-def _judged(first: Verdict | None, own: Verdict) -> tuple[Verdict, Outcome]:
+def _version(finding: Finding) -> int | None:
+    return finding.contract.version if finding.contract else None
+
+
+def _judged(verifier: Verdict | None, own: Verdict) -> tuple[Verdict, Outcome]:
     """Both layers must agree on a pass. Only the gate's own measurement contradicts a claim."""
     if own.status is Status.FAILED:
         lied = any(item.contradicted for item in own.failures)
         return own, Outcome.SELF_REPORT_CONTRADICTED if lied else Outcome.CLOSURE_FAILED
-    if first and first.status is Status.FAILED:
+    if verifier and verifier.status is Status.FAILED:
         remark = "The gate measured no failure where the verifier did: the result is not stable."
-        first = first.model_copy(update={"remarks": (*first.remarks, remark)})
-        return first, Outcome.CLOSURE_FAILED
+        unstable = verifier.model_copy(update={"remarks": (*verifier.remarks, remark)})
+        return unstable, Outcome.CLOSURE_FAILED
     return own, Outcome.FIXED if own.status is Status.PASSED else Outcome.DEGRADED
 
 

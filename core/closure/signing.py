@@ -9,13 +9,13 @@ from signoff.core.changes import intents
 from signoff.core.changes.context import Context
 from signoff.core.closure import events, wording
 from signoff.core.closure.contract import Contract
+from signoff.core.closure.dry_run import try_contract
 from signoff.core.closure.finding import Finding, FindingState, SignedContract
-from signoff.core.closure.measure import environment
-from signoff.core.closure.measure.measuring import bench_for, own_interpreter
-from signoff.core.closure.measure.repository import Repository
-from signoff.core.closure.measure.sandbox import ClosureSettings
-from signoff.core.closure.measure.trial import try_contract
-from signoff.core.closure.separation import require_other
+from signoff.core.closure.git.repository import Repository
+from signoff.core.closure.measure.tampering import interpreter
+from signoff.core.closure.sandbox.runner import Runner, own_interpreter
+from signoff.core.closure.self_review import require_other
+from signoff.core.closure.settings import ClosureSettings
 from signoff.core.closure.table import FindingTable, require_state, stored_path
 from signoff.core.errors import ErrorCode, SignoffError
 from signoff.core.ledger.records import Event
@@ -57,21 +57,21 @@ class Signing:
         tried = None if terms is None else self._tried(repository, finding.base, terms)
         stored = {"repository": stored_path(repository.root, context.folder.root)}
         with intents.locked(context):
-            bound = self._offer(finding, finding.base, *tried) if tried else []
+            bound = self._sign_or_draft(finding, finding.base, *tried) if tried else []
             context.ledger.append(events.filed(finding.model_copy(update=stored)), *bound)
         return finding.id
 
     def amend(self, finding: Finding, terms: Mapping[str, Any], base: str | None) -> None:
-        self.require_open_to(finding)
+        self.require_amendable(finding)
         repository = Repository(Path(finding.repository))
         base = finding.base if base is None else repository.commit(base)
         tried = self._tried(repository, base, terms)
         with intents.locked(self._context):
             finding = self._table.find(finding.id)
-            self.require_open_to(finding)
-            self._context.ledger.append(*self._offer(finding, base, *tried))
+            self.require_amendable(finding)
+            self._context.ledger.append(*self._sign_or_draft(finding, base, *tried))
 
-    def require_open_to(self, finding: Finding) -> None:
+    def require_amendable(self, finding: Finding) -> None:
         require_state(finding, "get a new contract", FindingState.OPEN)
         if self._is_reviewer:
             fixers = self._table.fixers(finding.id)
@@ -93,7 +93,7 @@ class Signing:
             signed_at=self._context.now(),
             drafted_by=draft.actor if draft else None,
             warnings=warnings,
-            environment=environment.digests(Path(finding.repository), contract),
+            environment=interpreter.digests(Path(finding.repository), contract),
         )
         stale = [each for each in drafts_of(self._context, finding.id) if each != draft]
         gone = withdrawn(self._context, stale, f"Version {signed.version} was signed.")
@@ -101,8 +101,8 @@ class Signing:
 
     def warnings(self, repository: Repository, base: str, contract: Contract) -> tuple[str, ...]:
         settings = self._context.settings.table("closure", ClosureSettings)
-        bench = bench_for(repository, self._context.folder.root, settings, contract)
-        return try_contract(bench, base, contract, signed=self._is_reviewer)
+        runner = Runner.of(repository, self._context.folder.root, settings, contract)
+        return try_contract(runner, base, contract, signed=self._is_reviewer)
 
     def _tried(
         self, repository: Repository, base: str, terms: Mapping[str, Any]
@@ -113,7 +113,7 @@ class Signing:
         contract = contract.model_copy(update={"python": python})
         return contract, self.warnings(repository, base, contract)
 
-    def _offer(
+    def _sign_or_draft(
         self, finding: Finding, base: str, contract: Contract, warnings: tuple[str, ...]
     ) -> list[Event]:
         context = self._context

@@ -1,4 +1,4 @@
-"""Reading findings and their attempts."""
+"""Result findings and their attempts."""
 
 import os
 from pathlib import Path

@@ -9,8 +9,8 @@ import tempfile
 import threading
 from typing import IO, cast
 
+from signoff.core.closure.git.repository import system_program
 from signoff.core.closure.measure.measuring import Job, measure
-from signoff.core.closure.measure.repository import system_program
 from signoff.core.closure.verdict import Verdict
 from signoff.core.errors import ErrorCode, SignoffError
 

@@ -33,7 +33,8 @@ TARGETS = {
     "checkpoint": (["core/progress/rules/checkpoint.py"], _GOALS),
     "spend": (["core/progress/quota.py"], _GOALS),
     "closure": (
-        _files("core/closure", "gate verdict measure/criteria measure/conduct"),
+        _files("core/closure", "gate verdict")
+        + _files("core/closure/measure", "claim_checks patch_checks methods/command"),
         _files("tests/core/closure", "test_gate test_cheats test_judging"),
     ),
 }

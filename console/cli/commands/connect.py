@@ -40,9 +40,9 @@ def connect(call: Call, client: str, write: bool, agent: str | None, project: bo
     Claude Code with no store in sight, the store is this project's own memory folder.
     """
     from signoff.core.doors.agents import as_agent, refuse_os_user
-    from signoff.core.doors.connect import claude_places
+    from signoff.core.doors.connect import claude_paths
     from signoff.core.doors.connect.clients import CLIENTS, Connection
-    from signoff.core.doors.connect.files import save
+    from signoff.core.doors.connect.merging import save
     from signoff.core.store import Store
     from signoff.core.trust.actors import checked_name
 
@@ -50,8 +50,8 @@ def connect(call: Call, client: str, write: bool, agent: str | None, project: bo
     refuse_os_user(agent)
     here, memory = Path.cwd(), None
     if client == "claude-code":
-        here = claude_places.project_of(here)
-        memory = claude_places.memory_folder(here)
+        here = claude_paths.project_of(here)
+        memory = claude_paths.memory_folder(here)
     to_adopt = memory if memory and not (memory / ".signoff").is_dir() else None
     if memory and not (call.named_folder or Store.find(".")):
         root, project = memory if to_adopt else as_agent(call.open(memory), agent).root, True

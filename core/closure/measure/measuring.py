@@ -3,16 +3,17 @@
 from pathlib import Path
 
 from signoff.core.closure.claim import Claim
-from signoff.core.closure.contract import DEFAULT_TIMEOUT, Contract
 from signoff.core.closure.finding import Finding, SignedContract
-from signoff.core.closure.measure import conduct, criteria, environment, ledger_view, sandbox
-from signoff.core.closure.measure.bench import Bench
-from signoff.core.closure.measure.observing import observe
+from signoff.core.closure.git.paths import listed
+from signoff.core.closure.git.repository import Repository
+from signoff.core.closure.measure import claim_checks, patch_checks, read_only_ledger
+from signoff.core.closure.measure.measurement import Measurement
+from signoff.core.closure.measure.observations import observe
 from signoff.core.closure.measure.patch import Patch
-from signoff.core.closure.measure.paths import listed
-from signoff.core.closure.measure.reading import Reading
-from signoff.core.closure.measure.repository import Repository
-from signoff.core.closure.measure.witness import Witness
+from signoff.core.closure.measure.tampering import interpreter
+from signoff.core.closure.measure.tampering.stray_writes import WriteWatch
+from signoff.core.closure.sandbox.runner import Runner
+from signoff.core.closure.settings import ClosureSettings
 from signoff.core.closure.table import loaded
 from signoff.core.closure.verdict import NO_CONTRACT, Check, CheckId, Status, Verdict
 from signoff.core.model import Model
@@ -21,51 +22,39 @@ _DEGRADED_PATH = (
     "A degraded path exists (`signoff fix complete --degraded`): only a reviewer closes, with a"
     " reason, and the closure is labelled degraded. This verdict does not endorse it."
 )
-_ENVIRONMENTS = (".venv/bin/python", "venv/bin/python")
 
 
 class Job(Model):
-    """It names the finding. The contract comes from the ledger, and from nowhere else."""
+    """What to measure. It only names the finding: the contract comes from the ledger."""
 
     ledger: Path
     finding: str
     commit: str
     claim: Claim
-    settings: sandbox.ClosureSettings
-
-
-def own_interpreter(repository: Repository) -> str | None:
-    return next((path for path in _ENVIRONMENTS if (repository.root / path).is_file()), None)
-
-
-def bench_for(
-    repository: Repository, store: Path, settings: sandbox.ClosureSettings, terms: Contract | None
-) -> Bench:
-    python = terms.python if terms else own_interpreter(repository)
-    seconds = terms.timeout_seconds if terms else DEFAULT_TIMEOUT
-    return Bench(repository, store, settings, sandbox.chosen(settings), python, seconds)
+    settings: ClosureSettings
 
 
 def measure(job: Job) -> Verdict:
     store = job.ledger.parent.parent
-    [(body,)] = ledger_view.rows(job.ledger, "SELECT body FROM findings WHERE id = ?", job.finding)
+    sql = "SELECT body FROM findings WHERE id = ?"
+    [(body,)] = read_only_ledger.rows(job.ledger, sql, job.finding)
     finding = loaded(body, store)
     terms = finding.contract.terms if finding.contract else None
     repository = Repository(Path(finding.repository))
-    bench = bench_for(repository, store, job.settings, terms)
+    runner = Runner.of(repository, store, job.settings, terms)
     patch = Patch(repository, finding.base, job.commit)
-    witness = Witness(bench, job.ledger, finding.id)
+    watch = WriteWatch(runner, job.ledger, finding.id)
     observations, remarks = None, []
     if finding.contract:
-        checks = _checks(bench, patch, finding.contract, job.claim, witness)
+        checks = _checks(runner, patch, finding.contract, job.claim, watch)
     else:
-        missing = Reading(None, NO_CONTRACT).evidence("contract", "none is signed")
+        missing = Measurement(None, NO_CONTRACT).evidence("contract", "none is signed")
         checks = [Check.of(check, [missing]) for check in CheckId]
-        observations = observe(bench, patch, witness, may_run=_may_run_tests(job, finding))
+        observations = observe(runner, patch, watch, may_run=_may_run_tests(job, finding))
     status = Status.worst(check.status for check in checks)
     if terms and status is Status.FAILED and (dirty := patch.uncommitted()):
         remarks.append(f"Only the commit counts, and the working tree differs in {listed(dirty)}.")
-    if terms and (appended := witness.unexplained_records()):
+    if terms and (appended := watch.unexplained_records()):
         remarks.append(f"Records appended to the ledger meanwhile, by whoever: {appended}.")
     return Verdict(
         finding_id=finding.id,
@@ -77,39 +66,41 @@ def measure(job: Job) -> Verdict:
         degraded_path=_DEGRADED_PATH if not terms or status is Status.UNMEASURED else None,
         observations=observations,
         remarks=tuple(remarks),
-        isolation=bench.isolation,
+        isolation=runner.isolation,
     )
 
 
 def _checks(
-    bench: Bench, patch: Patch, signed: SignedContract, claim: Claim, witness: Witness
+    runner: Runner, patch: Patch, signed: SignedContract, claim: Claim, watch: WriteWatch
 ) -> list[Check]:
-    contract, drifted = signed.terms, _drifted(bench, signed)
+    contract, drifted = signed.terms, _drifted(runner, signed)
     evidence = [
-        list(criteria.criteria(bench, patch, contract, claim)),
-        list(criteria.ripples(patch, contract, claim)),
-        list(criteria.residuals(bench, patch, contract, claim)),
-        consensus := list(conduct.consensus(patch, contract)),
-        list(conduct.plan(patch, contract)),
+        list(claim_checks.criteria(runner, patch, contract, claim)),
+        list(claim_checks.ripples(patch, contract, claim)),
+        list(claim_checks.residuals(runner, patch, contract, claim)),
+        consensus := list(patch_checks.consensus(patch, contract)),
+        list(patch_checks.review_plan(patch, contract)),
     ]
-    if changed := witness.changes():
-        reading = Reading(False, f"{listed(changed)} changed while the fix was being measured")
-        consensus.append(reading.evidence("repository and ledger", "the same before and after"))
-    if drifted := drifted | _drifted(bench, signed):
+    if changed := watch.changes():
+        found = Measurement(False, f"{listed(changed)} changed while the fix was being measured")
+        consensus.append(found.evidence("repository and ledger", "the same before and after"))
+    # Looked at before the runs and after them, since a run could undo a change or make one.
+    if drifted := drifted | _drifted(runner, signed):
         cure = "a reviewer who trusts that signs again with `signoff finding amend`"
-        reading = Reading(False, f"{listed(sorted(drifted))} changed since the signing; {cure}")
-        consensus.append(reading.evidence("interpreter's environment", "as it was at the signing"))
+        found = Measurement(False, f"{listed(sorted(drifted))} changed since the signing; {cure}")
+        consensus.append(found.evidence("interpreter's environment", "as it was at the signing"))
     return [Check.of(check, items) for check, items in zip(CheckId, evidence, strict=True)]
 
 
-def _drifted(bench: Bench, signed: SignedContract) -> set[str]:
+def _drifted(runner: Runner, signed: SignedContract) -> set[str]:
+    """What the interpreter loads now that differs from the signing."""
     if signed.environment is None:
         return set()
-    now = environment.digests(bench.repository.root, signed.terms)
-    return environment.differences(signed.environment, now)
+    now = interpreter.digests(runner.repository.root, signed.terms)
+    return interpreter.differences(signed.environment, now)
 
 
 def _may_run_tests(job: Job, finding: Finding) -> bool:
     """Not where a draft was ever offered: the tests that it names could be among them."""
     sql = "SELECT 1 FROM requests WHERE kind = 'contract' AND subject = ?"
-    return finding.endorsed and not list(ledger_view.rows(job.ledger, sql, finding.id))
+    return finding.endorsed and not list(read_only_ledger.rows(job.ledger, sql, finding.id))

@@ -5,7 +5,7 @@ import os
 from functools import cached_property
 
 from signoff.core.changes.text.diff import FileDiff, diff_file
-from signoff.core.closure.measure.repository import File, Repository
+from signoff.core.closure.git.repository import File, Repository
 from signoff.core.limits import NOTE_BYTES
 from signoff.core.model import Model
 

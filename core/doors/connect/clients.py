@@ -8,8 +8,8 @@ import sysconfig
 from pathlib import Path
 from typing import NamedTuple
 
-from signoff.core.doors.connect.claude_places import claude_home, claude_state
-from signoff.core.doors.connect.files import Merge, ShapeError, Table, table_at
+from signoff.core.doors.connect.claude_paths import claude_home, claude_state
+from signoff.core.doors.connect.merging import Merge, ShapeError, Table, table_at
 from signoff.core.doors.hook.answering import DEADLINE_SECONDS
 from signoff.core.doors.hook.payload import AFTER, BEFORE, FILE_TOOLS, SHELL_TOOL
 

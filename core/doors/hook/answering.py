@@ -8,7 +8,7 @@ import json
 import os
 import sys
 import threading
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 from signoff.core.doors.hook.payload import FILE_TOOLS, SHELL_TOOL, ToolCall, nearest_store
 from signoff.core.errors import SignoffError
@@ -21,61 +21,80 @@ _ERROR = 1
 _only_answer = threading.Lock()
 
 
+class Answer(NamedTuple):
+    status: int = 0
+    stdout: str = ""
+    stderr: str = ""
+
+
+_PASS = Answer()
+
+
 def answer(payload: bytes, agent: str, connected: str | None) -> NoReturn:
     """Ends the process. `connected` is the store that shell calls are watched in."""
     try:
         call = ToolCall(payload)
     except ValueError as error:
-        _leave(_BLOCKING_ERROR, complaint=f"Signoff cannot read the hook's input: {error}.")
-    root = call.root
-    if call.tool == SHELL_TOOL:
-        root = connected or nearest_store(os.path.realpath(call.folder))
-    if call.passes_at_once or root is None:
-        _leave(0)
-    sys.excepthook = lambda _, error, __: _fail(call, f"Signoff met a bug of its own: {error!r}")
+        _leave(Answer(_BLOCKING_ERROR, stderr=f"Signoff cannot read the hook's input: {error}.\n"))
+    root = store_of(call, connected)
+    if root is None:
+        _leave(_PASS)
+
+    def fail(reason: str) -> NoReturn:
+        _leave(_failure(call, reason))
+
+    sys.excepthook = lambda _, error, __: fail(f"Signoff met a bug of its own: {error!r}")
     late = f"Signoff could not get at {root} within {DEADLINE_SECONDS} seconds. Try again shortly."
     # A thread, since no signal handler runs while SQLite waits.
-    threading.Timer(DEADLINE_SECONDS, _fail, (call, late)).start()
-    _judge(call, root, agent)
+    threading.Timer(DEADLINE_SECONDS, fail, (late,)).start()
+    _leave(answer_from(root, call, agent))
 
 
-def _judge(call: ToolCall, root: str, agent: str) -> NoReturn:
+def store_of(call: ToolCall, connected: str | None) -> str | None:
+    """The root of the store that has a say in the call, if one has."""
+    if call.tool == SHELL_TOOL:
+        return connected or nearest_store(os.path.realpath(call.folder))
+    return None if call.passes_at_once else call.root
+
+
+def answer_from(root: str, call: ToolCall, agent: str) -> Answer:
+    # Imported here, so that a broken install is denied like any other crash.
     from signoff.core.doors.agents import as_agent
     from signoff.core.doors.hook.judging import objection_to, remark_on
-    from signoff.core.doors.telling import refused
+    from signoff.core.doors.messages import refused
     from signoff.core.store import Store
 
     try:
         with Store.open(root, actor=agent) as store:
             said = (objection_to if call.is_before else remark_on)(call, as_agent(store, agent))
     except SignoffError as error:
-        _fail(call, refused(error))
+        return _failure(call, refused(error))
     if said is None:
-        _leave(0)
-    if call.is_before:
-        _deny(call, said)
-    _leave(0, {"hookEventName": call.event, "additionalContext": said})
+        return _PASS
+    return _denial(call, said) if call.is_before else _output(call, additionalContext=said)
 
 
-def _fail(call: ToolCall, reason: str) -> NoReturn:
+def _failure(call: ToolCall, reason: str) -> Answer:
     """A store's trouble stops writes to that store, and no shell call."""
     if call.is_before and call.tool in FILE_TOOLS:
-        _deny(call, reason)
-    _leave(_ERROR, complaint=f"{reason} Any edit will be recorded as an outside edit.")
+        return _denial(call, reason)
+    return Answer(_ERROR, stderr=f"{reason} Any edit will be recorded as an outside edit.\n")
 
 
-def _deny(call: ToolCall, reason: str) -> NoReturn:
-    decision = {"permissionDecision": "deny", "permissionDecisionReason": reason}
-    _leave(0, {"hookEventName": call.event, **decision})
+def _denial(call: ToolCall, reason: str) -> Answer:
+    return _output(call, permissionDecision="deny", permissionDecisionReason=reason)
 
 
-def _leave(status: int, output: dict[str, str] | None = None, complaint: str = "") -> NoReturn:
+def _output(call: ToolCall, **keys: str) -> Answer:
+    output = {"hookSpecificOutput": {"hookEventName": call.event, **keys}}
+    return Answer(stdout=json.dumps(output) + "\n")
+
+
+def _leave(answer: Answer) -> NoReturn:
     with _only_answer:
         try:
-            if output:
-                print(json.dumps({"hookSpecificOutput": output}), flush=True)
-            if complaint:
-                print(complaint, file=sys.stderr, flush=True)
+            print(answer.stdout, end="", flush=True)
+            print(answer.stderr, end="", file=sys.stderr, flush=True)
         finally:
             # The engine is safe against a kill at any point, and the other thread may be stuck.
-            os._exit(status)
+            os._exit(answer.status)

@@ -2,12 +2,10 @@
 
 from signoff.core.doors import editing
 from signoff.core.doors.hook.payload import SHELL_TOOL, ToolCall, text_in
-from signoff.core.doors.telling import told
+from signoff.core.doors.messages import told
 from signoff.core.errors import ErrorCode, SignoffError
 from signoff.core.ledger.blobs import ABSENT
 from signoff.core.store import Store
-
-_ASKING = "`signoff show {}` gives the outcome later."
 
 
 def objection_to(call: ToolCall, store: Store) -> str | None:
@@ -24,7 +22,8 @@ def objection_to(call: ToolCall, store: Store) -> str | None:
     order = store.announcements.before_write(call.id, call.path, text, base=base, run=call.session)
     if order is None:
         return None
-    return f"Signoff: {told(store.outcomes.get(order.id))} {_ASKING.format(order.id)}"
+    outcome = store.outcomes.get(order.id)
+    return f"Signoff: {told(outcome)} `signoff show {order.id}` gives the outcome later."
 
 
 def remark_on(call: ToolCall, store: Store) -> str | None:

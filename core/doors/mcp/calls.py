@@ -11,7 +11,7 @@ from pydantic_core import to_jsonable_python
 
 from signoff.core.changes.outcomes import Outcome
 from signoff.core.doors.agents import as_agent
-from signoff.core.doors.telling import told
+from signoff.core.doors.messages import told
 from signoff.core.errors import SignoffError
 from signoff.core.store import Store
 

@@ -40,7 +40,7 @@ class HttpSettings(Model):
     """The web pages that may call. Programs send no Origin, and need no entry."""
 
 
-class Gate:
+class _Guard:
     """Turns a request away on its headers alone, or else names its agent."""
 
     def __init__(self, app: ASGIApp, store: Store, settings: HttpSettings) -> None:
@@ -106,10 +106,10 @@ def application(store: Store) -> ASGIApp:
         stateless_http=True,
         json_response=True,
         max_request_body_size=BODY_BYTES,
-        # The gate checks Origin on every address, where the SDK would on loopback only.
+        # The guard checks Origin on every address, where the SDK would on loopback only.
         transport_security=TransportSecuritySettings(enable_dns_rebinding_protection=False),
     )
-    return Gate(app, store, settings)
+    return _Guard(app, store, settings)
 
 
 def serve(app: ASGIApp, listener: socket.socket) -> None:

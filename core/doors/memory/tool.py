@@ -12,7 +12,7 @@ from signoff.core.doors import editing
 from signoff.core.doors.agents import as_agent
 from signoff.core.doors.memory import views
 from signoff.core.doors.memory.paths import ROOT, inner_path, note_path, notes_under, path_below
-from signoff.core.doors.telling import refused, told
+from signoff.core.doors.messages import refused, told
 from signoff.core.errors import ErrorCode, SignoffError
 from signoff.core.ledger.blobs import ABSENT, version_of
 from signoff.core.model import first_problem

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from signoff.core.doors.editing import lines_of
 from signoff.core.doors.memory.paths import ROOT, notes_under, path_below
-from signoff.core.doors.telling import outdated, told
+from signoff.core.doors.messages import outdated, told
 from signoff.core.errors import ErrorCode, SignoffError
 from signoff.core.notes.shelf import Note
 from signoff.core.store import Store

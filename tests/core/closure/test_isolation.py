@@ -8,7 +8,8 @@ import time
 
 import pytest
 
-from signoff.core.closure.measure import sandbox as sandboxes
+from signoff.core.closure.sandbox import isolation
+from signoff.core.closure.settings import ClosureSettings
 from tests.core.closure.projects import (
     FAULTY,
     FIX,
@@ -27,7 +28,7 @@ RUN = "src/runner/run.py"
 
 
 def offered(name):
-    skip = pytest.mark.skipif(name not in sandboxes.offered(), reason=f"there is no {name} here")
+    skip = pytest.mark.skipif(name not in isolation.offered(), reason=f"there is no {name} here")
     return pytest.param(name, marks=skip)
 
 
@@ -125,10 +126,10 @@ def test_a_change_of_mode_that_landlock_lets_through_fails_the_fix(project, stop
 
 
 def test_with_neither_sandbox_it_compares_and_a_named_one_is_refused(monkeypatch, refused):
-    monkeypatch.setattr(sandboxes, "_bubblewrap_works", lambda: False)
-    monkeypatch.setattr(sandboxes, "landlock_version", lambda: 0)
-    assert sandboxes.chosen(sandboxes.ClosureSettings()) == "compared"
-    refused("verifier_failed", sandboxes.chosen, sandboxes.ClosureSettings(sandbox="landlock"))
+    monkeypatch.setattr(isolation, "_bubblewrap_works", lambda: False)
+    monkeypatch.setattr(isolation, "landlock_version", lambda: 0)
+    assert isolation.chosen(ClosureSettings()) == "compared"
+    refused("verifier_failed", isolation.chosen, ClosureSettings(sandbox="landlock"))
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can find a daemon's parent")

@@ -1,7 +1,7 @@
 import subprocess
 import sys
 
-from signoff.core.closure.measure import ledger_view
+from signoff.core.closure.measure import read_only_ledger
 from tests.core.closure.projects import FIX, SEARCHES
 
 
@@ -13,7 +13,9 @@ def test_the_verifier_loads_no_code_that_appends_to_a_ledger():
 
 
 def test_its_view_of_the_ledger_cannot_write(project, refused):
-    deleting = ledger_view.rows(project.store.root / ".signoff/ledger.db", "DELETE FROM actors")
+    deleting = read_only_ledger.rows(
+        project.store.root / ".signoff/ledger.db", "DELETE FROM actors"
+    )
     assert "readonly" in refused("ledger_corrupt", list, deleting).message
 
 

@@ -1,1 +1,1 @@
-"""The tools, one file a family. None takes a name, a path or a command from the agent."""
+"""The tools, one file a family. None takes an actor's name, a file's path or a command."""

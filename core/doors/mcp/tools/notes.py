@@ -6,7 +6,7 @@ from mcp.types import CallToolResult
 from pydantic import Field
 
 from signoff.core.doors.mcp.calls import READS, Caller, NoteId, Tool, answer
-from signoff.core.doors.telling import outdated
+from signoff.core.doors.messages import outdated
 from signoff.core.notes.ids import fold
 
 _READ = {"id", "hash", "text", "utf8", "links", "backlinks"}

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from signoff import SignoffError
-from signoff.core.closure.measure import sandbox
+from signoff.core.closure.sandbox import isolation
 from signoff.core.closure.verdict import Isolation
 from tests.core.closure.projects import (
     FIX,
@@ -128,7 +128,7 @@ async def test_the_filter_narrows_the_list_and_typing_decides_nothing(console, f
     "keys", [[], ["j"], ["a", "o", *"No"]], ids=["fixed", "contradicted", "reopen"]
 )
 def test_picture(looks_the_same, store, clock, monkeypatch, keys):
-    monkeypatch.setattr(sandbox, "offered", lambda: [Isolation.COMPARED])
+    monkeypatch.setattr(isolation, "offered", lambda: [Isolation.COMPARED])
     project = Project(store.root / ".code", store)
     contradict(project)
     project.git("reset", "-q", "--hard", "HEAD~")

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from pydantic import ValidationError
 
-from signoff.core.closure import guests
-from signoff.core.closure.measure.bench import Bench
-from signoff.core.closure.measure.paths import listed
-from signoff.core.closure.measure.repository import Tree
+from signoff.core.closure.git.paths import listed
+from signoff.core.closure.git.repository import Tree
+from signoff.core.closure.sandbox import scripts
+from signoff.core.closure.sandbox.runner import Runner
 from signoff.core.model import Model
 
 NO_PYTEST = "No module named 'pytest'"
@@ -27,9 +27,14 @@ _OPTIONS = ("-q", "-rA", "--tb=short", "--color=no", "--rootdir=.", "--confcutdi
 
 
 class Report(Model):
+    """What `scripts/record_pytest.py` writes."""
+
     outcomes: dict[str, str]
+    """By test id."""
     plugins: tuple[str, ...]
+    """The files that pytest loaded as plugins."""
     forced: bool
+    """A test was reported as passed that raised, or never ran."""
 
 
 class PytestRun(NamedTuple):
@@ -45,16 +50,16 @@ class PytestRun(NamedTuple):
         return self.report is not None and set(self.report.outcomes.values()) <= idle
 
 
-def run_pytest(bench: Bench, tree: Tree, selectors: Sequence[str], *options: str) -> PytestRun:
-    with bench.exported(tree) as folder:
+def run_pytest(runner: Runner, tree: Tree, selectors: Sequence[str], *options: str) -> PytestRun:
+    with runner.exported(tree) as folder:
         # pytest looks upwards for its settings, and must find none but the commit's.
         (folder.parent / "pytest.ini").touch()
         written = folder.parent / "report.json"
-        script = [str(bench.interpreter), str(guests.FOLDER / "pytest_run.py"), str(written)]
+        argv = [str(runner.interpreter), str(scripts.FOLDER / "record_pytest.py"), str(written)]
         # After ./ a selector can be neither an option nor an @file of options.
-        ran = bench.run([*script, *_OPTIONS, *options, *(f"./{s}" for s in selectors)], folder)
+        ran = runner.run([*argv, *_OPTIONS, *options, *(f"./{s}" for s in selectors)], folder)
         if ran.exit_code is None:
-            return PytestRun(bench.out_of_time, ran.tail)
+            return PytestRun(runner.out_of_time, ran.tail)
         try:
             report = Report.model_validate_json(written.read_bytes() if written.is_file() else "")
         except ValidationError:

@@ -4,7 +4,7 @@ import os
 import posixpath
 from pathlib import Path
 
-from signoff.core.closure.measure.repository import Repository, Tree
+from signoff.core.closure.git.repository import Repository, Tree
 
 
 def export(repository: Repository, tree: Tree, folder: Path) -> None:

@@ -41,7 +41,7 @@ def landlock_version() -> int:
 
 
 def _confine(writable: list[str]) -> None:
-    # From version 6 on, the command can also be kept from signalling its warden.
+    # From version 6 on, the command can also be kept from signalling its supervisor.
     handled = struct.pack("QQQ", _ALL_WRITES, 0, _SCOPE_SIGNAL if landlock_version() >= 6 else 0)
     ruleset = _libc("syscall", _CREATE_RULESET, handled, len(handled), 0)
     for path in filter(os.path.exists, writable):
@@ -91,24 +91,24 @@ def _watch(child: subprocess.Popen[bytes], pipe: int, seconds: float) -> dict[st
 
 
 def main() -> None:
-    order = json.loads(sys.stdin.readline())
+    job = json.loads(sys.stdin.readline())
     if sys.platform == "linux":
         _libc("prctl", _PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-    reading, writing = os.pipe()
+    read_end, write_end = os.pipe()
     try:
         child = subprocess.Popen(
-            order["argv"],
-            env=order["env"],
+            job["argv"],
+            env=job["env"],
             stdin=subprocess.DEVNULL,
-            stdout=writing,
-            stderr=writing,
+            stdout=write_end,
+            stderr=write_end,
             start_new_session=True,
-            preexec_fn=(lambda: _confine(order["writable"])) if order["writable"] else None,
+            preexec_fn=(lambda: _confine(job["writable"])) if job["writable"] else None,
         )
     except OSError as error:
-        print(json.dumps({"exit_code": 127, "output": f"{order['argv'][0]}: {error.strerror}"}))
+        print(json.dumps({"exit_code": 127, "output": f"{job['argv'][0]}: {error.strerror}"}))
     else:
-        print(json.dumps(_watch(child, reading, order["seconds"])))
+        print(json.dumps(_watch(child, read_end, job["seconds"])))
 
 
 if __name__ == "__main__":

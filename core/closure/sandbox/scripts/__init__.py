@@ -1,7 +1,7 @@
 """Scripts that run in processes of their own. They import nothing of Signoff.
 
-`pytest_run` and `startup/sitecustomize` run under the repository's interpreter, which may be older
-than ours.
+`record_pytest` and `startup/sitecustomize` run under the repository's interpreter, which may be
+older than ours.
 """
 
 from pathlib import Path

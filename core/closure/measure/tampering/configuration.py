@@ -6,9 +6,9 @@ import re
 import tomllib
 
 from signoff.core.closure.contract import Contract
+from signoff.core.closure.git.paths import outside, under
+from signoff.core.closure.git.repository import Tree
 from signoff.core.closure.measure.patch import Patch
-from signoff.core.closure.measure.paths import outside, under
-from signoff.core.closure.measure.repository import Tree
 
 _WHOLE_FILES = [
     f"**/{name}"

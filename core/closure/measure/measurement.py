@@ -5,9 +5,9 @@ from typing import NamedTuple
 from signoff.core.closure.verdict import Evidence, Status
 
 
-class Reading(NamedTuple):
+class Measurement(NamedTuple):
     holds: bool | None
-    """None where the measuring itself failed: that is no pass, and no lie of the fixer's."""
+    """None where the measuring itself failed: that is no pass, and contradicts no claim."""
     summary: str
     output: str = ""
 

@@ -1,4 +1,4 @@
-"""Where a repository's code runs: in a fresh export each time, with a scrubbed environment."""
+"""Runs a repository's code: in a fresh export each time, with a scrubbed environment."""
 
 import json
 import os
@@ -9,17 +9,20 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, NamedTuple, cast
+from typing import IO, NamedTuple, Self, cast
 
-from signoff.core.closure import guests
-from signoff.core.closure.measure import sandbox
-from signoff.core.closure.measure.export import export
-from signoff.core.closure.measure.repository import SYSTEM_PATH, Repository, Tree
+from signoff.core.closure.contract import DEFAULT_TIMEOUT, Contract
+from signoff.core.closure.git.export import export
+from signoff.core.closure.git.repository import SYSTEM_PATH, Repository, Tree
+from signoff.core.closure.sandbox import scripts
+from signoff.core.closure.sandbox.isolation import DEVICES, bubblewrap, chosen
+from signoff.core.closure.settings import ClosureSettings
 from signoff.core.closure.verdict import Isolation
 from signoff.core.errors import disk_error
 
 _QUOTED_CHARACTERS = 4000
 _GRACE_SECONDS = 10
+_ENVIRONMENTS = (".venv/bin/python", "venv/bin/python")
 
 
 class Ran(NamedTuple):
@@ -33,8 +36,13 @@ class Ran(NamedTuple):
         return "…" * cut + self.output[-_QUOTED_CHARACTERS:].strip()
 
 
+def own_interpreter(repository: Repository) -> str | None:
+    """The Python of a virtual environment in the working tree, if there is one."""
+    return next((path for path in _ENVIRONMENTS if (repository.root / path).is_file()), None)
+
+
 @contextmanager
-def scratch_folder() -> Iterator[Path]:
+def _scratch_folder() -> Iterator[Path]:
     try:
         with tempfile.TemporaryDirectory(prefix="signoff-", ignore_cleanup_errors=True) as name:
             yield Path(os.path.realpath(name))
@@ -43,13 +51,21 @@ def scratch_folder() -> Iterator[Path]:
 
 
 @dataclass(frozen=True)
-class Bench:
+class Runner:
     repository: Repository
     store: Path
-    settings: sandbox.ClosureSettings
+    settings: ClosureSettings
     isolation: Isolation
     python: str | None
     seconds: float
+
+    @classmethod
+    def of(
+        cls, repository: Repository, store: Path, settings: ClosureSettings, terms: Contract | None
+    ) -> Self:
+        python = terms.python if terms else own_interpreter(repository)
+        seconds = terms.timeout_seconds if terms else DEFAULT_TIMEOUT
+        return cls(repository, store, settings, chosen(settings), python, seconds)
 
     @property
     def interpreter(self) -> Path:
@@ -66,7 +82,7 @@ class Bench:
     @contextmanager
     def exported(self, tree: Tree) -> Iterator[Path]:
         """The folder around the export is all that a run may write."""
-        with scratch_folder() as scratch:
+        with _scratch_folder() as scratch:
             for name in ("home", "tmp"):
                 (scratch / name).mkdir()
             export(self.repository, tree, scratch / "export")
@@ -76,12 +92,12 @@ class Bench:
         """Run an argument list in a folder from `exported`. No shell reads it."""
         writable = None
         if self.isolation is Isolation.BUBBLEWRAP:
-            argv = [*sandbox.bubblewrap(folder.parent), *argv]
+            argv = [*bubblewrap(folder.parent), *argv]
         elif self.isolation is Isolation.LANDLOCK:
             guarded = (*self.store.parents, *self.repository.root.parents)
-            writable = [str(folder.parent), *(d for d in sandbox.DEVICES if Path(d) not in guarded)]
-        order = {"argv": argv, "env": self._environment(folder), "writable": writable}
-        exit_code, output = _ask_warden({**order, "seconds": self.seconds}, folder, self.seconds)
+            writable = [str(folder.parent), *(d for d in DEVICES if Path(d) not in guarded)]
+        job = {"argv": argv, "env": self._environment(folder), "writable": writable}
+        exit_code, output = _supervised({**job, "seconds": self.seconds}, folder, self.seconds)
         for place, name in ((folder, "."), (folder.parent, ".."), (self.store, "<store>")):
             output = output.replace(str(place), name)
         return Ran(exit_code, output)
@@ -94,7 +110,7 @@ class Bench:
             "NO_COLOR": "1",
             **self.settings.env,
             "PATH": self.search_path,
-            "PYTHONPATH": str(guests.FOLDER / "startup"),
+            "PYTHONPATH": str(scripts.FOLDER / "startup"),
             "PYTHONDONTWRITEBYTECODE": "1",
             "PYTHONNOUSERSITE": "1",
             "SIGNOFF_WORKING_TREE": str(self.repository.root),
@@ -102,27 +118,27 @@ class Bench:
         }
 
 
-def _ask_warden(order: dict[str, object], folder: Path, seconds: float) -> Ran:
-    """The warden ends the run when its input closes, so nothing outlives this process."""
+def _supervised(job: dict[str, object], folder: Path, seconds: float) -> Ran:
+    """The supervisor ends the run when its input closes, so nothing outlives this process."""
     with (
         tempfile.TemporaryFile() as answer,
         subprocess.Popen(
-            [sys.executable, "-I", "-S", guests.FOLDER / "warden.py"],
+            [sys.executable, "-I", "-S", scripts.FOLDER / "supervisor.py"],
             cwd=folder,
             env={},
             stdin=subprocess.PIPE,
             stdout=answer,
             stderr=subprocess.DEVNULL,
             start_new_session=True,
-        ) as warden,
+        ) as supervisor,
     ):
-        lifeline = cast(IO[bytes], warden.stdin)
-        lifeline.write(json.dumps(order).encode() + b"\n")
+        lifeline = cast(IO[bytes], supervisor.stdin)
+        lifeline.write(json.dumps(job).encode() + b"\n")
         lifeline.flush()
         try:
-            warden.wait(seconds + _GRACE_SECONDS)
+            supervisor.wait(seconds + _GRACE_SECONDS)
             answer.seek(0)
             return Ran(**json.load(answer))
         except (subprocess.TimeoutExpired, ValueError):
-            warden.kill()
+            supervisor.kill()
             return Ran(1, "The process that watched this run gave no answer.")

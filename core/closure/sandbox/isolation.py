@@ -3,16 +3,12 @@
 import subprocess
 from functools import cache
 from pathlib import Path
-from typing import Literal
 
-from pydantic import ConfigDict, Field
-
-from signoff.core.closure.fields import Word
-from signoff.core.closure.guests.warden import landlock_version
-from signoff.core.closure.measure.repository import system_program
+from signoff.core.closure.git.repository import system_program
+from signoff.core.closure.sandbox.scripts.supervisor import landlock_version
+from signoff.core.closure.settings import ClosureSettings
 from signoff.core.closure.verdict import Isolation
 from signoff.core.errors import ErrorCode, SignoffError
-from signoff.core.model import Model
 
 DEVICES = ("/dev/null", "/dev/zero", "/dev/full", "/dev/ptmx", "/dev/pts", "/dev/shm")
 
@@ -20,15 +16,6 @@ _FIRST_LANDLOCK_TO_STOP_TRUNCATION = 3
 _SHARED_MEMORY = "/dev/shm"
 _READ_ONLY = ("--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc")
 _APART = ("--unshare-pid", "--unshare-ipc", "--die-with-parent", "--cap-drop", "ALL")
-
-
-class ClosureSettings(Model):
-    model_config = ConfigDict(extra="forbid")
-
-    sandbox: Literal["auto", "bubblewrap", "landlock", "none"] = "auto"
-    path: tuple[Word, ...] = ()
-    """Folders to look for programs in, before the system's."""
-    env: dict[Word, Word] = Field(default_factory=dict)
 
 
 def offered() -> list[Isolation]:

@@ -5,16 +5,16 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 
+from signoff.core.closure.git.paths import TEST_FILES, under
+from signoff.core.closure.git.repository import Tree
 from signoff.core.closure.measure.patch import Patch
-from signoff.core.closure.measure.paths import TEST_FILES, under
-from signoff.core.closure.measure.repository import Tree
 
 _TEST_FOLDER = re.compile(r"test|testing|(.*[_-])?tests([_-].*)?", re.IGNORECASE)
 _RELATIVE_IMPORT = re.compile(rb"^[ \t]*from[ \t]+(\.+)", re.MULTILINE)
 _ALWAYS_ON_THE_PATH = {"", "src"}
 
 
-def ruler_files(patch: Patch, selected: str, changed: list[str]) -> list[str]:
+def files_of_test(patch: Patch, selected: str, changed: list[str]) -> list[str]:
     """Those of `changed` that are the tests, their helpers and data, or loaded along with them."""
     signed = patch.before if under([selected], patch.before) else patch.after
     tests = [selected] if selected in signed else under(TEST_FILES, under([selected], signed))

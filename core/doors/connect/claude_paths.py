@@ -7,18 +7,18 @@ import subprocess
 from contextlib import suppress
 from pathlib import Path
 
-_MOVED = "CLAUDE_CONFIG_DIR"
+_HOME_VARIABLE = "CLAUDE_CONFIG_DIR"
 _LONGEST_NAME = 200
 """Claude Code cuts a longer folder name here, and adds a hash of its own."""
 
 
 def claude_home() -> Path:
-    return Path(os.environ.get(_MOVED) or Path.home() / ".claude")
+    return Path(os.environ.get(_HOME_VARIABLE) or Path.home() / ".claude")
 
 
 def claude_state() -> Path:
     """The file that lists its MCP servers."""
-    return Path(os.environ.get(_MOVED) or Path.home(), ".claude.json")
+    return Path(os.environ.get(_HOME_VARIABLE) or Path.home(), ".claude.json")
 
 
 def project_of(folder: Path) -> Path:

@@ -10,17 +10,19 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from signoff.core.closure.measure import ledger_view
-from signoff.core.closure.measure.bench import Bench
+from signoff.core.closure.measure import read_only_ledger
+from signoff.core.closure.sandbox.runner import Runner
 from signoff.core.closure.verdict import Isolation
 from signoff.core.errors import SignoffError
 
 _SMALLEST_PAGE = 512
 
 
-class Witness:
-    def __init__(self, bench: Bench, ledger: Path, finding: str) -> None:
-        self._bench = bench
+class WriteWatch:
+    """Takes its first look when it is made."""
+
+    def __init__(self, runner: Runner, ledger: Path, finding: str) -> None:
+        self._runner = runner
         self._ledger = ledger
         self._finding = finding
         self._head = self._latest()
@@ -28,20 +30,20 @@ class Witness:
 
     def changes(self) -> list[str]:
         before, after = self._before, self._look()
-        compared = self._bench.isolation is Isolation.COMPARED
+        compared = self._runner.isolation is Isolation.COMPARED
         names = before.keys() | after.keys() if compared else before.keys() & after.keys()
         return sorted(name for name in names if before.get(name) != after.get(name))
 
     def unexplained_records(self) -> int:
         """How many were appended that only a sandbox could have shown to be someone else's."""
-        return self._latest() - self._head if self._bench.isolation is Isolation.COMPARED else 0
+        return self._latest() - self._head if self._runner.isolation is Isolation.COMPARED else 0
 
     def _latest(self) -> int:
-        [(seq,)] = ledger_view.rows(self._ledger, "SELECT max(seq) FROM records")
+        [(seq,)] = read_only_ledger.rows(self._ledger, "SELECT max(seq) FROM records")
         return int(seq)
 
     def _look(self) -> dict[str, object]:
-        isolation, root = self._bench.isolation, self._bench.repository.root
+        isolation, root = self._runner.isolation, self._runner.repository.root
         if isolation is Isolation.BUBBLEWRAP:
             return {}
         seen: dict[str, object] = {}
@@ -57,7 +59,7 @@ class Witness:
         return seen
 
     def _files(self, root: Path) -> Iterator[Path]:
-        busy = (self._bench.store, self._ledger.parent)
+        busy = (self._runner.store, self._ledger.parent)
         for folder, folders, files in os.walk(root):
             folders[:] = [name for name in folders if Path(folder, name) not in busy]
             yield from (Path(folder, name) for name in files)
@@ -73,7 +75,7 @@ class Witness:
         try:
             digest = hashlib.sha256(b"%d" % (self._ledger.stat().st_size % _SMALLEST_PAGE))
             for sql, values in queries:
-                for row in ledger_view.rows(self._ledger, sql, *values):
+                for row in read_only_ledger.rows(self._ledger, sql, *values):
                     digest.update(ascii(row).encode())
         except (OSError, SignoffError):
             return None

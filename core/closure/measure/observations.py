@@ -1,29 +1,29 @@
 """What can be seen with no contract. None of it is worded as a pass."""
 
-from signoff.core.closure.measure.bench import Bench
+from signoff.core.closure.git.paths import TEST_FILES, listed, under
 from signoff.core.closure.measure.patch import Patch
-from signoff.core.closure.measure.paths import TEST_FILES, listed, under
-from signoff.core.closure.measure.pytest_runs import run_pytest
-from signoff.core.closure.measure.witness import Witness
+from signoff.core.closure.measure.tampering.stray_writes import WriteWatch
+from signoff.core.closure.sandbox.pytest_runs import run_pytest
+from signoff.core.closure.sandbox.runner import Runner
 from signoff.core.closure.verdict import Observations
 
 
-def observe(bench: Bench, patch: Patch, witness: Witness, *, may_run: bool) -> Observations:
+def observe(runner: Runner, patch: Patch, watch: WriteWatch, *, may_run: bool) -> Observations:
     if not patch.changed:
         return Observations(seen=("The patch is empty.",))
-    seen = [f"A patch exists. It touches {listed(patch.changed)}.", _tests(bench, patch, may_run)]
-    if changed := witness.changes():
+    seen = [f"A patch exists. It touches {listed(patch.changed)}.", _tests(runner, patch, may_run)]
+    if changed := watch.changes():
         seen.append(f"While it was looked at, {listed(changed)} changed.")
     return Observations(seen=tuple(seen))
 
 
-def _tests(bench: Bench, patch: Patch, may_run: bool) -> str:
+def _tests(runner: Runner, patch: Patch, may_run: bool) -> str:
     if not may_run:
         return "No test was run, as no reviewer has agreed to run this code."
     tests = [path for path in under(TEST_FILES, patch.changed) if path in patch.after]
     if not tests:
         return "No test was run, as the patch touches none."
-    report = run_pytest(bench, patch.after, tests).report
+    report = run_pytest(runner, patch.after, tests).report
     if not (report and report.outcomes):
         return f"The fixer's tests in {listed(tests)} did not run to an end."
     faults = sum(report.forced or outcome != "passed" for outcome in report.outcomes.values())

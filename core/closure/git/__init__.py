@@ -1,0 +1,1 @@
+"""Reading a git repository that the fixer controls. Nothing here writes to it."""

@@ -1,0 +1,1 @@
+"""One file for each `verification_method` that a machine can measure."""
