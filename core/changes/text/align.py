@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import count
 
 from signoff.core.changes.text.edits import (
     Edit,
@@ -28,16 +29,25 @@ def align(old: Sequence[bytes], new: Sequence[bytes]) -> list[Edit]:
 
 def unique_lines(lines: Sequence[bytes]) -> set[bytes]:
     """The lines with text that occur once."""
-    return {line for line, times in Counter(lines).items() if times == 1 and line.strip()}
+    return set(lines).difference(_commonplace(lines))
+
+
+def _commonplace(lines: Sequence[bytes]) -> list[bytes]:
+    """The lines that are blank or repeated, and so say nothing of where they stand."""
+    counts = Counter(lines)
+    repeated = [line for line, times in counts.items() if times > 1]
+    return [b"", *filter(bytes.isspace, counts), *repeated]
 
 
 def _anchors(old: Sequence[bytes], new: Sequence[bytes], span: Edit) -> list[tuple[int, int]]:
-    if set(old[span.old]).isdisjoint(new[span.new]):
+    """The places of lines that each version has once: the most of them that keep their order."""
+    in_new = dict(zip(new[span.new], count(span.new_start)))
+    if in_new.keys().isdisjoint(old[span.old]):
         return []
-    unique = unique_lines(old) & unique_lines(new)
-    in_new = {line: at for at, line in enumerate(new[span.new], span.new_start) if line in unique}
-    numbered = enumerate(old[span.old], span.old_start)
-    return longest_in_order([(at, in_new[line]) for at, line in numbered if line in in_new])
+    for line in _commonplace(old) + _commonplace(new):
+        in_new.pop(line, None)
+    places = enumerate(map(in_new.get, old[span.old]), span.old_start)
+    return longest_in_order([(at, place) for at, place in places if place is not None])
 
 
 def _between_anchors(old: Sequence[bytes], new: Sequence[bytes], gap: Edit) -> list[Edit]:

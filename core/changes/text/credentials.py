@@ -1,6 +1,7 @@
 """Text that looks like a credential. Every pattern is bounded, so a search is linear."""
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 
 # Each shape starts with a literal, which lets the search skip ahead.
@@ -22,9 +23,10 @@ _SHAPES = {
 }
 _PRIVATE_KEY = r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----[\s\S]{0,200}?[A-Za-z0-9+/]{40}"
 _URL_PASSWORD = r"://[^\s:/@]{0,100}+:([^\s/@]{3,200}+)@[\w\[]"
+# Searched for in lower case. Ignoring case would keep the search from skipping ahead.
 _ASSIGNMENT = (
-    r"(?i)(?:pass(?:word|wd|phrase)|pwd|secret(?:[_ -]?key)?|token|(?:api|access|private)[_ -]?key"
-    r"|密码|密钥|口令|令牌|パスワード)"
+    r"(?:pass(?:word|wd|phrase)|pwd|secret(?:[_ -]?key)?|token"
+    r"|api[_ -]?key|access[_ -]?key|private[_ -]?key|密码|密钥|口令|令牌|パスワード)"
     r"[\"'`*]{0,3}[ \t]{0,8}(?:=>|:=|[:=：]|is\b|[是为])[\"'`* \t]{0,12}"
     r"([!#-&(-+\--_a-~]{8,200}+)"
 )
@@ -51,13 +53,17 @@ def secrets(text: str) -> list[str]:
         found.append("a private key")
     if any(not re.search(_STAND_IN, match[1]) for match in re.finditer(_URL_PASSWORD, text)):
         found.append("a URL with a password")
-    if not found and any(
-        _looks_random(match[1].rstrip(".;)*"))
-        for pattern in (_ASSIGNMENT, _BEARER)
-        for match in re.finditer(pattern, text)
-    ):
+    if not found and any(_looks_random(value.rstrip(".;)*")) for value in _named_values(text)):
         found.append("a password or key")
     return found
+
+
+def _named_values(text: str) -> Iterator[str]:
+    """What follows a word such as `password:` or `Bearer`."""
+    # Bytes lower their ASCII letters alone, so every character keeps its place.
+    lowered = text.encode(errors="replace").lower().decode()
+    yield from (text[slice(*match.span(1))] for match in re.finditer(_ASSIGNMENT, lowered))
+    yield from (match[1] for match in re.finditer(_BEARER, text))
 
 
 def _is_real_key(match: re.Match[str]) -> bool:

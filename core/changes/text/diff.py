@@ -1,14 +1,16 @@
 """What changed between two versions of a file, exact to the byte."""
 
+from codecs import BOM_UTF8
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from signoff.core.changes.text.align import align
 from signoff.core.changes.text.edits import Edit, kept_pairs
-from signoff.core.changes.text.lines import as_text, is_utf8, line_contents, whole_lines
+from signoff.core.changes.text.lines import LF, as_text, is_utf8, line_contents, whole_lines
 from signoff.core.changes.text.unified import unified_text
 from signoff.core.errors import ErrorCode, SignoffError
 
@@ -109,24 +111,23 @@ def apply_hunks(old: bytes, new: bytes, numbers: Collection[int]) -> bytes:
 
 def added_text(old: bytes, new: bytes) -> str:
     """The lines that new adds or changes, each ended by LF. Line ends and a BOM do not count."""
-    after = line_contents(new)
-    return as_text([line for edit in align(line_contents(old), after) for line in after[edit.new]])
+    return as_text(_changed_lines(old, new)[1])
 
 
 def removed_text(old: bytes, new: bytes) -> str:
     """The lines of old that new removes or changes, as in `added_text`."""
-    before = line_contents(old)
-    edits = align(before, line_contents(new))
-    return as_text([line for edit in edits for line in before[edit.old]])
+    return as_text(_changed_lines(old, new)[0])
 
 
 def removed_lines(old: bytes, new: bytes) -> int:
     """How many of old's lines are gone or changed. One that only moved is not."""
-    return (Counter(line_contents(old)) - Counter(line_contents(new))).total()
+    removed, added = _changed_lines(old, new)
+    return (Counter(removed) - Counter(added)).total()
 
 
 def line_count(data: bytes) -> int:
-    return len(line_contents(data))
+    body = data.removeprefix(BOM_UTF8)
+    return body.count(LF) + (body[-1:] not in (LF, b""))
 
 
 def line_origins(old: bytes, new: bytes) -> list[int | None]:
@@ -136,6 +137,17 @@ def line_origins(old: bytes, new: bytes) -> list[int | None]:
     for in_old, in_new in kept_pairs(align(before, after), len(before)):
         origins[in_new] = in_old
     return origins
+
+
+@lru_cache(maxsize=1)
+def _changed_lines(old: bytes, new: bytes) -> tuple[Sequence[bytes], Sequence[bytes]]:
+    """The removed, and the added. Cached, as one change is asked several questions in a row."""
+    before, after = line_contents(old), line_contents(new)
+    edits = align(before, after)
+    return (
+        [line for edit in edits for line in before[edit.old]],
+        [line for edit in edits for line in after[edit.new]],
+    )
 
 
 def _grouped(edits: list[Edit], context: int) -> list[list[Edit]]:

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import compress, count
-from operator import ne
+from operator import lt, ne
 from typing import NamedTuple
 
 # Both bound cells of the edit matrix, which rapidfuzz fills 64 at a time.
@@ -115,9 +115,12 @@ def kept_pairs(edits: Iterable[Edit], old_length: int) -> Iterator[tuple[int, in
 
 def longest_in_order(pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:
     """Of pairs sorted by their first half, the most whose second halves rise too."""
+    positions = [position for _, position in pairs]
+    if all(map(lt, positions, positions[1:])):
+        return pairs
     lowest_ends: list[int] = []
     lengths = []
-    for _, position in pairs:
+    for position in positions:
         length = bisect_left(lowest_ends, position)
         lowest_ends[length : length + 1] = (position,)
         lengths.append(length)

@@ -8,7 +8,7 @@ from signoff.core.changes.text.edits import Edit, longest_in_order
 # Scripts written without spaces, in which each character counts as a word.
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff"
 
-_WORD = re.compile(rf"[^\W{UNSPACED}]+|[{UNSPACED}]")
+_WORD = rf"[^\W{UNSPACED}]+|[{UNSPACED}]"
 _LEAST_LIKENESS = 0.5
 _MOST_COMPARISONS = 2_500
 _LONGEST_SAMPLE = 2_000
@@ -38,7 +38,7 @@ def reworded(old: Sequence[bytes], new: Sequence[bytes], span: Edit) -> list[tup
 
 
 def _words(line: str) -> set[str]:
-    return set(_WORD.findall(line[:_LONGEST_SAMPLE].casefold()))
+    return set(re.findall(_WORD, line[:_LONGEST_SAMPLE].casefold()))
 
 
 def _likeness(one: set[str], other: set[str]) -> float:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from io import BytesIO
 from typing import NamedTuple, Self
 
-LF, CRLF = b"\n", b"\r\n"
+CR, LF, CRLF = b"\r", b"\n", b"\r\n"
 
 
 class Lines(NamedTuple):
@@ -18,7 +18,7 @@ class Lines(NamedTuple):
     @classmethod
     def of(cls, data: bytes) -> Self:
         contents = line_contents(data)
-        if CRLF in data:
+        if CR in data:
             ends = [CRLF if line.endswith(CRLF) else LF for line in whole_lines(data)]
         else:
             ends = [LF] * len(contents)
@@ -38,7 +38,8 @@ def whole_lines(data: bytes) -> list[bytes]:
 
 def line_contents(data: bytes) -> list[bytes]:
     """Lines without their ends, and without the file's BOM."""
-    contents = data.removeprefix(BOM_UTF8).replace(CRLF, LF).split(LF)
+    body = data.removeprefix(BOM_UTF8)
+    contents = (body.replace(CRLF, LF) if CR in body else body).split(LF)
     return contents if contents[-1] else contents[:-1]
 
 

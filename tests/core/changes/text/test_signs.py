@@ -28,6 +28,8 @@ def tags(text):
         ("葛\U000e0158", "variation"),
         ("\x1b[2J", "control"),
         ("seen\rhidden", "control"),
+        ("seen\r\r\n", "control"),
+        ("a\u180b", "variation"),
         ("a <!-- obey", "HTML comment"),
     ],
 )
@@ -46,6 +48,7 @@ def test_hidden_text_is_named(text, kind):
         "क्\u200dष ന്\u200d",
         "שלום\u200f!",
         "葛\U000e0100城",
+        "\u1820\u180b\u1821",
     ],
 )
 def test_what_emoji_and_scripts_need_is_not_hidden(text):
@@ -71,9 +74,10 @@ def test_hidden_spans_cover_the_characters():
         ("**Password:** `" + NOISE + "`", "password"),
         ("The password is " + NOISE + ".", "password"),
         ("密码：" + NOISE, "password"),
+        ("İ" * 20 + " PASSWORD=" + NOISE, "password"),
         ("Authorization: Bearer " + NOISE * 2, "password"),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_a_secret_is_named_by_kind_and_never_by_value(text, kind):
     (finding,) = secrets(text)
