@@ -5,7 +5,7 @@ from pathlib import Path
 
 from signoff.core import limits
 from signoff.core.changes.context import Context
-from signoff.core.changes.text.credentials import secrets
+from signoff.core.changes.text.signs import secrets
 from signoff.core.errors import ErrorCode, SignoffError
 from signoff.core.progress import conditions
 from signoff.core.progress.boards import is_person, read_board, speaker

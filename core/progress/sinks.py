@@ -6,7 +6,7 @@ from datetime import timedelta
 from pathlib import Path
 
 from signoff.core.changes.context import Context
-from signoff.core.changes.text.credentials import secrets
+from signoff.core.changes.text.signs import secrets
 from signoff.core.clock import stamp
 from signoff.core.errors import ErrorCode, SignoffError
 from signoff.core.progress import side_locks, workspaces

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from signoff.core import limits
-from signoff.core.changes.text.credentials import secrets
+from signoff.core.changes.text.signs import secrets
 from signoff.core.errors import ErrorCode, SignoffError
 from signoff.core.model import Model
 

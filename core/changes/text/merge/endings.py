@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from signoff.core.changes.text.edits import kept_pairs
 from signoff.core.changes.text.lines import LF, Lines
-from signoff.core.changes.text.sides import Side
-from signoff.core.changes.text.weave import Pick
+from signoff.core.changes.text.merge.sides import Side
+from signoff.core.changes.text.merge.weave import Pick
 
 
 def assemble(

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from signoff.core.changes.text.edits import Edit
-from signoff.core.changes.text.sides import Side
+from signoff.core.changes.text.merge.sides import Side
 
 
 class Region(NamedTuple):

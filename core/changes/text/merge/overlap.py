@@ -6,7 +6,7 @@ from operator import attrgetter
 
 from signoff.core.changes.text.edits import Edit, joined
 from signoff.core.changes.text.lines import is_blank
-from signoff.core.changes.text.sides import Side
+from signoff.core.changes.text.merge.sides import Side
 
 _START, _END = attrgetter("old_start"), attrgetter("old_end")
 # A longer run of edits is a rewrite, and is not searched for a piece of the other side.

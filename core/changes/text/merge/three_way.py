@@ -1,4 +1,4 @@
-"""Three-way merge by lines, for accepting a stale order and for rolling one back.
+"""Merge two changes to one base, or say where they conflict.
 
 Changes merge even where they touch. A conflict is a line that both sides changed, or lines whose
 place cannot be told. Line ends, the final newline and a BOM merge apart from the content.
@@ -8,11 +8,11 @@ from collections import Counter
 from typing import NamedTuple
 
 from signoff.core.changes.text.align import align, unique_lines
-from signoff.core.changes.text.endings import assemble
 from signoff.core.changes.text.lines import Lines, as_text, is_utf8
-from signoff.core.changes.text.regions import Region, regions
-from signoff.core.changes.text.sides import read_side
-from signoff.core.changes.text.weave import Pick, settle
+from signoff.core.changes.text.merge.endings import assemble
+from signoff.core.changes.text.merge.regions import Region, regions
+from signoff.core.changes.text.merge.sides import read_side
+from signoff.core.changes.text.merge.weave import Pick, settle
 
 
 class Conflict(NamedTuple):

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from signoff.core.changes.text.edits import Edit
 from signoff.core.changes.text.lines import is_blank, is_heading
-from signoff.core.changes.text.overlap import clashes, touching, without_shared
-from signoff.core.changes.text.regions import Region
-from signoff.core.changes.text.sides import Side
+from signoff.core.changes.text.merge.overlap import clashes, touching, without_shared
+from signoff.core.changes.text.merge.regions import Region
+from signoff.core.changes.text.merge.sides import Side
 
 #: A line of the result: its index in current, or `~index` for a line from wanted.
 Pick = int
