@@ -2,8 +2,8 @@
 
 from signoff.core.backups import events
 from signoff.core.backups.files import Content, content_of, receipt_path
+from signoff.core.backups.folder import BackupFolder
 from signoff.core.backups.results import Backup, Collected, Collection, Outcome, Tombstone
-from signoff.core.backups.vault import Vault
 from signoff.core.changes.context import Context
 from signoff.core.errors import ErrorCode, SignoffError
 from signoff.core.notes import renames
@@ -15,31 +15,31 @@ RETENTION_FLOOR = 2
 
 def prepare(context: Context) -> Collection:
     context.actors.require("collect backups", Role.OPERATOR)
-    vault = Vault(context)
-    with vault.held("stage the backup"):
-        if staged := vault.staged():
+    folder = BackupFolder(context)
+    with folder.held("stage the backup"):
+        if staged := folder.staged():
             collection = staged[0]
         else:
-            backups = vault.backups()
+            backups = folder.backups()
             _require_floor(backups[1:])
             oldest = backups[0]
-            collection = vault.collection(oldest.generation, oldest.id, content_of(oldest.path))
+            collection = folder.collection(oldest.generation, oldest.id, content_of(oldest.path))
             renames.rename_new(str(collection.target), str(collection.stage))
-        sync_folder(vault.folder)
+        sync_folder(folder.path)
     return collection
 
 
 def commit(context: Context, collection_id: str | None) -> Collected:
     context.actors.require("collect backups", Role.OPERATOR)
-    vault = Vault(context)
-    with vault.held("remove the staged backup"):
-        staged = next((c for c in vault.staged() if collection_id in (None, c.id)), None)
+    folder = BackupFolder(context)
+    with folder.held("remove the staged backup"):
+        staged = next((c for c in folder.staged() if collection_id in (None, c.id)), None)
         tombstone = _tombstone(context, staged.id if staged else collection_id)
         outcome = Outcome.EXISTING if tombstone else Outcome.COLLECTED
         if staged:
             _require_unchanged(staged)
-            _require_floor(vault.backups())
-            tombstone = tombstone or _bury(context, vault, staged)
+            _require_floor(folder.backups())
+            tombstone = tombstone or _bury(context, folder, staged)
             if not staged.target.exists():
                 receipt_path(staged.target).unlink(missing_ok=True)
             staged.stage.unlink()
@@ -49,10 +49,10 @@ def commit(context: Context, collection_id: str | None) -> Collected:
                 f"{collection_id!r} is not prepared." if collection_id else "Nothing is prepared.",
                 "`signoff backup collect --prepare` stages the oldest backup.",
             )
-        if vault.folder.exists():
-            sync_folder(vault.folder)
+        if folder.path.exists():
+            sync_folder(folder.path)
     content = Content(tombstone.digest, tombstone.size)
-    collection = vault.collection(tombstone.generation, tombstone.backup_id, content)
+    collection = folder.collection(tombstone.generation, tombstone.backup_id, content)
     return Collected(outcome=outcome, collection=collection, tombstone=tombstone)
 
 
@@ -65,7 +65,7 @@ def _tombstone(context: Context, collection_id: str | None) -> Tombstone | None:
     return None if found is None else Tombstone.model_validate_json(found)
 
 
-def _bury(context: Context, vault: Vault, staged: Collection) -> Tombstone:
+def _bury(context: Context, folder: BackupFolder, staged: Collection) -> Tombstone:
     tombstone = Tombstone(
         collection_id=staged.id,
         backup_id=staged.backup_id,
@@ -74,7 +74,7 @@ def _bury(context: Context, vault: Vault, staged: Collection) -> Tombstone:
         size=staged.size,
         collected_at=context.now(),
     )
-    vault.record(events.collected(context.actor, tombstone))
+    folder.record(events.collected(context.actor, tombstone))
     return tombstone
 
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from signoff.core.backups import events, snapshot
 from signoff.core.backups.files import content_of, receipt_path, write_synced
+from signoff.core.backups.folder import BackupFolder
 from signoff.core.backups.results import Backup, Receipt
-from signoff.core.backups.vault import Vault
 from signoff.core.changes import writing
 from signoff.core.changes.context import Context
 from signoff.core.clock import stamp
@@ -18,36 +18,36 @@ from signoff.core.trust.actors import Role
 
 def create(context: Context) -> Backup:
     context.actors.require("make backups", Role.OPERATOR)
-    vault = Vault(context)
-    with vault.held("write the backup"):
+    folder = BackupFolder(context)
+    with folder.held("write the backup"):
         skipped = writing.scan(context).skipped
-        vault.folder.mkdir(mode=0o700, exist_ok=True)
+        folder.path.mkdir(mode=0o700, exist_ok=True)
         sync_folder(context.home)
         try:
-            receipt = _publish(context, vault, vault.next_generation())
+            receipt = _publish(context, folder, folder.next_generation())
         finally:
             with suppress(OSError):
-                vault.tidy()
-        path = vault.snapshot(receipt.generation)
+                folder.tidy()
+        path = folder.snapshot(receipt.generation)
         try:
-            vault.record(events.created(receipt))
+            folder.record(events.created(receipt))
         except SignoffError as error:
             message = f"{error.message} {path.name} is whole; the next backup will record it."
             raise SignoffError(error.code, message, error.hint) from error
     return Backup(**dict(receipt), path=path, skipped=tuple(skipped))
 
 
-def _publish(context: Context, vault: Vault, generation: int) -> Receipt:
-    partial, final = vault.partial(generation), vault.snapshot(generation)
+def _publish(context: Context, folder: BackupFolder, generation: int) -> Receipt:
+    partial, final = folder.partial(generation), folder.snapshot(generation)
     label = snapshot.Label(generation, stamp(context.now()), context.actor, _settings(context.home))
     snapshot.take(context.db, partial, label)
     # A copy that would not restore must never take the place of one that would.
     receipt = snapshot.checked(partial, content_of(partial))
     write_synced(receipt_path(partial), f"{receipt.model_dump_json(indent=2)}\n".encode())
     receipt_path(partial).rename(receipt_path(final))
-    sync_folder(vault.folder)
+    sync_folder(folder.path)
     partial.rename(final)
-    sync_folder(vault.folder)
+    sync_folder(folder.path)
     return receipt
 
 

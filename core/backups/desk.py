@@ -2,8 +2,8 @@
 
 from signoff.core.backups import collecting, creating
 from signoff.core.backups.files import on_disk
+from signoff.core.backups.folder import BackupFolder
 from signoff.core.backups.results import Backup, Collected, Collection
-from signoff.core.backups.vault import Vault
 from signoff.core.changes.context import Context
 from signoff.core.trust.actors import Role
 
@@ -21,14 +21,14 @@ class Backups:
     def list(self) -> list[Backup]:
         """The backups that are in this store's folder, oldest first."""
         self._context.actors.require("list backups", Role.OPERATOR)
-        vault = Vault(self._context)
+        folder = BackupFolder(self._context)
         with on_disk("list the backups"):
             staged = [
                 backup.model_copy(update={"path": collection.stage, "staged": True})
-                for collection in vault.staged()
-                if (backup := vault.backup(collection.generation))
+                for collection in folder.staged()
+                if (backup := folder.backup(collection.generation))
             ]
-            return sorted([*staged, *vault.backups()], key=lambda backup: backup.generation)
+            return sorted([*staged, *folder.backups()], key=lambda backup: backup.generation)
 
     def prepare_collection(self) -> Collection:
         """Stage the oldest backup. While one is staged, this gives that one again."""

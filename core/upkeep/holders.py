@@ -1,4 +1,4 @@
-"""What still holds an order's text after its redaction."""
+"""The notes, orders, records and backups that still hold a text after its redaction."""
 
 import json
 from collections.abc import Collection
@@ -10,9 +10,9 @@ from signoff.core.errors import SignoffError
 from signoff.core.ledger.database import Database
 from signoff.core.model import Model
 from signoff.core.notes.ids import id_of
-from signoff.core.upkeep import events, uses
-from signoff.core.upkeep.spread import Spread
-from signoff.core.upkeep.traces import found_in, telling
+from signoff.core.upkeep import events, version_uses
+from signoff.core.upkeep.redaction_plan import RedactionPlan
+from signoff.core.upkeep.text_traces import distinctive, found_in
 
 BACKUPS = "backups"
 """The folder in `.signoff/` that holds the snapshots."""
@@ -32,14 +32,16 @@ class Holders(Model):
     backups: tuple[Path, ...]
 
 
-def holders_of(context: Context, orders: Collection[str], spread: Spread) -> Holders:
+def holders_of(context: Context, orders: Collection[str], plan: RedactionPlan) -> Holders:
     db = context.db
     paths = db.column(
-        f"SELECT path FROM notes WHERE hash {_AMONG} ORDER BY path", json.dumps([*spread.holders])
+        f"SELECT path FROM notes WHERE hash {_AMONG} ORDER BY path", json.dumps([*plan.holders])
     )
-    others = spread.orders_holding()
-    records = {seq for version, seq in uses.named_by_other_parts(db) if version in spread.holders}
-    sure = telling(spread.traces)
+    others = plan.orders_holding()
+    records = {
+        seq for version, seq in version_uses.named_by_other_parts(db) if version in plan.holders
+    }
+    sure = distinctive(plan.traces)
     for seq, order, words in db.stream(
         "SELECT seq, iif(type LIKE 'order.%', json_extract(data, '$.id'), NULL), words"
         " FROM records WHERE words IS NOT NULL"
@@ -49,7 +51,7 @@ def holders_of(context: Context, orders: Collection[str], spread: Spread) -> Hol
                 others.append(order)
             else:
                 records.add(seq)
-    versions = spread.own | spread.erasable | spread.holders | _erased_before(db, orders)
+    versions = plan.own | plan.erasable | plan.holders | _erased_before(db, orders)
     snapshots = sorted((context.home / BACKUPS).glob("*.db"))
     return Holders(
         notes=tuple(map(id_of, paths)),

@@ -1,7 +1,9 @@
 """Dropping the versions that only old orders refer to."""
 
-import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
+from itertools import chain
 
 from signoff.core.changes import intents
 from signoff.core.changes.context import Context
@@ -9,8 +11,11 @@ from signoff.core.clock import stamp
 from signoff.core.ledger.database import Database
 from signoff.core.model import Model
 from signoff.core.trust.actors import Role
-from signoff.core.upkeep import derived, events, uses
+from signoff.core.upkeep import derived_tables, events, version_uses
 from signoff.core.upkeep.compacting import compact
+from signoff.core.upkeep.version_uses import STILL_OPEN, STORED, WITH_USES
+
+_VERSIONS_AT_ONCE = 50_000
 
 
 class Pruned(Model):
@@ -26,49 +31,65 @@ def prune(context: Context, older_than: datetime, *, dry_run: bool) -> Pruned:
     context.actors.require("prune", Role.REVIEWER)
     db = context.db
     if dry_run:
-        with db.transaction(write=False):
-            return _weighed(db, _droppable(db, older_than), dry_run=True)
+        with db.transaction(write=False), _going(db, older_than):
+            return _weighed(db, dry_run=True)
     with intents.locked(context):
-        with context.ledger.transaction():
-            versions = _droppable(db, older_than)
-            pruned = _weighed(db, versions, dry_run=False)
-            context.blobs.drop(versions)
-            derived.forget(db, versions)
-            context.ledger.append(*events.pruned(context.actor, older_than, versions))
-        if versions or db.value("PRAGMA freelist_count"):
+        with context.ledger.transaction(), _going(db, older_than):
+            pruned = _weighed(db, dry_run=False)
+            _drop(context, older_than)
+        if pruned.versions or db.value("PRAGMA freelist_count"):
             compact(db, "The versions are pruned")
     return pruned
 
 
-def _droppable(db: Database, older_than: datetime) -> list[str]:
+@contextmanager
+def _going(db: Database, older_than: datetime) -> Iterator[None]:
+    """Lists the versions to drop in the temporary table `going`, as they may be very many."""
+    db.run("CREATE TEMP TABLE going (version TEXT PRIMARY KEY) WITHOUT ROWID")
     # An order is as old as its execution or, if it had none, as its decision.
-    old = db.column(
-        f"""{uses.WITH_USES}
+    db.run(
+        f"""{WITH_USES} INSERT INTO going
         SELECT version FROM uses
         JOIN orders ON orders.id = order_id
         LEFT JOIN records ON records.seq = coalesce(executed_seq, settled_seq)
-        GROUP BY version HAVING NOT max({uses.STILL_OPEN} OR coalesce(records.at >= ?, TRUE))
-        INTERSECT {uses.STORED} EXCEPT SELECT hash FROM notes
+        GROUP BY version HAVING NOT max({STILL_OPEN} OR coalesce(records.at >= ?, TRUE))
+        INTERSECT {STORED} EXCEPT SELECT hash FROM notes
         """,
         stamp(older_than),
     )
-    found = (set(old) - uses.named_by_intents(db)) | uses.orphans(db)
-    found.difference_update(version for version, _ in uses.named_by_other_parts(db))
-    return sorted(found)
+    db.run_many("INSERT OR IGNORE INTO going VALUES (?)", zip(version_uses.orphans(db)))
+    elsewhere = (version for version, _ in version_uses.named_by_other_parts(db))
+    needed = chain(version_uses.named_by_intents(db), elsewhere)
+    db.run_many("DELETE FROM going WHERE version = ?", zip(needed))
+    yield
+    # After a failure, the transaction's rollback removes it.
+    db.run("DROP TABLE going")
 
 
-def _weighed(db: Database, versions: list[str], *, dry_run: bool) -> Pruned:
-    [(size, expired)] = db.rows(
+def _weighed(db: Database, *, dry_run: bool) -> Pruned:
+    [(versions, size, expired)] = db.rows(
         """
-        WITH going AS (SELECT value FROM json_each(?))
         SELECT
+            (SELECT count(*) FROM going),
             (SELECT total(length(data)) FROM chunks WHERE id NOT IN (
                 SELECT part.value FROM blobs, json_each(blobs.chunks) AS part
                 WHERE lower(hex(blobs.hash)) NOT IN going
             )),
             (SELECT count(DISTINCT order_id) FROM revisions JOIN orders ON orders.id = order_id
              WHERE state = 'executed' AND (before IN going OR after IN going))
-        """,
-        json.dumps(versions),
+        """
     )
-    return Pruned(versions=len(versions), bytes=int(size), expired=expired, dry_run=dry_run)
+    return Pruned(versions=versions, bytes=int(size), expired=expired, dry_run=dry_run)
+
+
+def _drop(context: Context, older_than: datetime) -> None:
+    page = "SELECT version FROM going WHERE version > ? ORDER BY version LIMIT ?"
+    last = ""
+    while True:
+        versions = context.db.column(page, last, _VERSIONS_AT_ONCE)
+        context.blobs.drop(versions)
+        derived_tables.forget(context.db, versions)
+        context.ledger.append(*events.pruned(context.actor, older_than, versions))
+        if len(versions) < _VERSIONS_AT_ONCE:
+            return
+        last = versions[-1]

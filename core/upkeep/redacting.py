@@ -12,10 +12,10 @@ from signoff.core.errors import ErrorCode, SignoffError
 from signoff.core.ledger.records import Event
 from signoff.core.model import Model
 from signoff.core.trust.actors import Role
-from signoff.core.upkeep import derived, events
+from signoff.core.upkeep import derived_tables, events
 from signoff.core.upkeep.compacting import compact
 from signoff.core.upkeep.holders import RECORDS_OF_ORDERS, Holders, holders_of
-from signoff.core.upkeep.spread import Spread
+from signoff.core.upkeep.redaction_plan import RedactionPlan
 
 
 class Redacted(Model):
@@ -39,13 +39,13 @@ def redact(context: Context, typed: Sequence[str], reason: str) -> Redacted:
     with intents.locked(context):
         with context.ledger.transaction():
             context.ledger.append(*_withdrawals(context, ids))
-            spread = Spread(context, [context.orders.find(order) for order in ids])
-            _erase(context, ids, spread, reason)
+            plan = RedactionPlan(context, [context.orders.find(order) for order in ids])
+            _erase(context, ids, plan, reason)
         compact(db, "The redaction is on record")
     return Redacted(
         orders=tuple(map(context.fresh, ids)),
-        versions=len(spread.erasable),
-        still_held=holders_of(context, ids, spread),
+        versions=len(plan.erasable),
+        still_held=holders_of(context, ids, plan),
         ids_kept=tuple(sorted({context.orders.find(each).target for each in ids})),
     )
 
@@ -59,11 +59,11 @@ def _withdrawals(context: Context, ids: Sequence[str]) -> Iterator[Event]:
         yield deciding.withdrawal(context, order_id, reason)
 
 
-def _erase(context: Context, ids: Sequence[str], spread: Spread, reason: str) -> None:
+def _erase(context: Context, ids: Sequence[str], plan: RedactionPlan, reason: str) -> None:
     db = context.db
-    data = {"orders": ids, "versions": sorted(spread.erasable), "left": spread.places()}
-    context.blobs.drop(spread.erasable)
-    derived.forget(db, spread.erasable)
+    data = {"orders": ids, "versions": sorted(plan.erasable), "left": plan.places()}
+    context.blobs.drop(plan.erasable)
+    derived_tables.forget(db, plan.erasable)
     db.run(
         f"UPDATE records SET words = NULL WHERE words IS NOT NULL AND {RECORDS_OF_ORDERS}",
         json.dumps(ids),
@@ -73,5 +73,5 @@ def _erase(context: Context, ids: Sequence[str], spread: Spread, reason: str) ->
         Event(events.REDACTED, context.actor, data, reason),
     )
     # The terms of a deleted row stay in a text index until its segments are merged.
-    for index in derived.text_indexes(db):
+    for index in derived_tables.text_indexes(db):
         db.run(f"""INSERT INTO "{index}" ("{index}") VALUES ('optimize')""")

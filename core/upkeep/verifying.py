@@ -14,8 +14,9 @@ from signoff.core.ledger.records import Event
 from signoff.core.model import Model
 from signoff.core.projection import Tables
 from signoff.core.trust.actors import Role
-from signoff.core.upkeep import derived, events, uses
+from signoff.core.upkeep import derived_tables, events
 from signoff.core.upkeep.chain import Chain, bad_record, corrupt, head_of
+from signoff.core.upkeep.version_uses import STORED, WITH_USES
 
 _PROGRESS_EVERY = 1000
 
@@ -31,9 +32,9 @@ class Verified(Model):
 def verify(file: Path, progress: Progress | None = None) -> Verified:
     """Check one state of a ledger or a snapshot, whoever writes meanwhile."""
     with closing(Database(file)) as db, db.transaction(write=False), _scratch() as replayed:
-        verified = _check_truth(db, replayed, progress)
+        verified = _check_records_and_blobs(db, replayed, progress)
         _check_file(db)
-        derived.compare(db, replayed)
+        derived_tables.compare(db, replayed)
     return verified
 
 
@@ -43,8 +44,8 @@ def rebuild(context: Context, progress: Progress | None) -> Verified:
     # An open intent stays open: settling it would rely on the tables that are in doubt.
     with context.lock.held(), db.transaction():
         with _scratch() as replayed:
-            _check_truth(db, replayed, progress)
-            derived.start_afresh(db, replayed)
+            _check_records_and_blobs(db, replayed, progress)
+            derived_tables.start_afresh(db, replayed)
         _replay(Chain(db), Tables(db, context.blobs), None, 0)
         context.ledger.append(Event(events.REBUILT, context.actor, {}))
     return verify(db.path).model_copy(update={"rebuilt": True})
@@ -57,8 +58,10 @@ def _scratch() -> Iterator[Database]:
         yield db
 
 
-def _check_truth(db: Database, replayed: Database, progress: Progress | None) -> Verified:
-    """Check the records and the blobs, and fill `replayed` with the tables that they give."""
+def _check_records_and_blobs(
+    db: Database, replayed: Database, progress: Progress | None
+) -> Verified:
+    """It fills `replayed` with the tables that they give."""
     chain, tables = Chain(db), Tables(replayed, Blobs(db))
     with replayed.transaction():
         _replay(chain, tables, progress, head_of(db))
@@ -80,7 +83,7 @@ def _replay(chain: Chain, tables: Tables, progress: Progress | None, total: int)
 
 def _check_blobs(db: Database, replayed: Database) -> int:
     blobs, count = Blobs(db), 0
-    for (version,) in db.stream(uses.STORED):
+    for (version,) in db.stream(STORED):
         count += 1
         try:
             blobs.get(version)
@@ -93,7 +96,7 @@ def _check_blobs(db: Database, replayed: Database) -> int:
 
 def _check_nothing_is_lost(blobs: Blobs, replayed: Database) -> None:
     for (version,) in replayed.stream(
-        f"""{uses.WITH_USES}
+        f"""{WITH_USES}
         SELECT version FROM uses LEFT JOIN dropped USING (version)
         WHERE uses.seq > coalesce(dropped.seq, 0)
         UNION SELECT hash FROM notes WHERE hash != '{ABSENT}'
@@ -105,7 +108,7 @@ def _check_nothing_is_lost(blobs: Blobs, replayed: Database) -> None:
 
 def _bad_version(replayed: Database, version: str, problem: str) -> SignoffError:
     found = replayed.rows(
-        f"{uses.WITH_USES} SELECT order_id, path FROM uses WHERE version = ? ORDER BY seq LIMIT 1",
+        f"{WITH_USES} SELECT order_id, path FROM uses WHERE version = ? ORDER BY seq LIMIT 1",
         version,
     ) or replayed.rows("SELECT NULL, path FROM notes WHERE hash = ?", version)
     order, path = found[0] if found else (None, None)

@@ -1,7 +1,7 @@
 """Who refers to the stored versions: orders, and the other parts of a store."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from signoff.core.ledger.blobs import ABSENT
 from signoff.core.ledger.database import Database
@@ -50,17 +50,13 @@ def orphans(db: Database) -> set[str]:
             f"{WITH_USES} {STORED} EXCEPT SELECT version FROM uses EXCEPT SELECT hash FROM notes"
         )
     )
-    return _never_named(db, found - named_by_intents(db))
-
-
-def _never_named(db: Database, versions: Collection[str]) -> set[str]:
+    found -= named_by_intents(db)
     # The records are the proof, so a damaged table cannot make an orphan of a version.
-    left = set(versions)
-    if left:
+    if found:
         # A pending order names the version that it would write, which stores nothing.
         for (data,) in db.stream(
             "SELECT iif(type = 'order.opened', json_remove(data, '$.after'), data) FROM records"
             " WHERE type NOT LIKE 'upkeep.%'"
         ):
-            left.difference_update(_HASH.findall(data))
-    return left
+            found.difference_update(_HASH.findall(data))
+    return found

@@ -4,7 +4,7 @@ import pytest
 
 from signoff import SignoffError
 from signoff.core.ledger.database import Database
-from signoff.core.upkeep import derived
+from signoff.core.upkeep import derived_tables
 
 
 def database(file, texts):
@@ -25,8 +25,8 @@ def rebuilt(tmp_path):
 
 
 def test_row_numbers_shadow_tables_and_caches_do_not_count(tmp_path, rebuilt):
-    derived.compare(database(tmp_path / "live", {"b": "three", "a": "one two"}), rebuilt)
-    assert derived.tables(rebuilt) == ["cache_seen", "notes", "words"]
+    derived_tables.compare(database(tmp_path / "live", {"b": "three", "a": "one two"}), rebuilt)
+    assert derived_tables.tables(rebuilt) == ["cache_seen", "notes", "words"]
 
 
 @pytest.mark.parametrize(
@@ -35,11 +35,11 @@ def test_row_numbers_shadow_tables_and_caches_do_not_count(tmp_path, rebuilt):
 )
 def test_a_text_index_is_compared_term_by_term(tmp_path, rebuilt, texts):
     with pytest.raises(SignoffError) as caught:
-        derived.compare(database(tmp_path / "live", texts), rebuilt)
+        derived_tables.compare(database(tmp_path / "live", texts), rebuilt)
     assert caught.value.details == {"table": "words"}
 
 
 def test_starting_afresh_empties_text_indexes_and_caches(tmp_path, rebuilt):
     live = database(tmp_path / "live", {"a": "one"})
-    derived.start_afresh(live, rebuilt)
+    derived_tables.start_afresh(live, rebuilt)
     assert live.rows("SELECT rowid FROM words('one') UNION SELECT at FROM cache_seen") == []

@@ -14,7 +14,7 @@ _ALPHANUMERIC = re.compile(r"[^\W_]")
 _LETTER = re.compile("[A-Za-z]")
 _DIGIT = re.compile("[0-9]")
 _LONG_WORD = 20
-_TELLING_BYTES = 12
+_DISTINCTIVE_BYTES = 12
 _FEW = 100
 
 
@@ -43,9 +43,9 @@ def found_in(data: bytes, wanted: set[Trace]) -> set[Trace]:
     return wanted.intersection(traces_in(data))
 
 
-def telling(traces: set[Trace]) -> set[Trace]:
+def distinctive(traces: set[Trace]) -> set[Trace]:
     """Without the short lines that unrelated notes share by chance, if that leaves any."""
-    return {t for t in traces if t.is_word or len(_raw(t)) >= _TELLING_BYTES} or traces
+    return {t for t in traces if t.is_word or len(_raw(t)) >= _DISTINCTIVE_BYTES} or traces
 
 
 def _raw(trace: Trace) -> bytes:

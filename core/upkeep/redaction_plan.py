@@ -1,16 +1,15 @@
-"""How far the text of some orders has spread through the stored versions."""
+"""Which stored versions a redaction erases, and which go on holding the text."""
 
 import json
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from signoff.core.changes.context import Context
 from signoff.core.changes.orders import Action, Order
-from signoff.core.errors import ErrorCode, SignoffError
 from signoff.core.ledger.blobs import ABSENT
-from signoff.core.upkeep import events, uses
-from signoff.core.upkeep.traces import Trace, found_in, telling, traces_in
+from signoff.core.upkeep import events, version_uses
+from signoff.core.upkeep.text_traces import Trace, distinctive, found_in, traces_in
+from signoff.core.upkeep.version_uses import STILL_OPEN, WITH_USES
 
 _WITHOUT_TEXT = (Action.MOVE, Action.DELETE, Action.SET)
 
@@ -24,8 +23,12 @@ class Use(NamedTuple):
     redacted: bool
 
 
-class Spread:
-    """What redacting the orders can erase, and which versions would go on holding their text."""
+class RedactionPlan:
+    """It follows the orders' text through the stored versions, and changes nothing.
+
+    `own` is what the orders proposed and wrote, `erasable` what may go, and `holders` what must
+    stay though it holds the text. A version is downstream if a note had it after the text arrived.
+    """
 
     def __init__(self, context: Context, orders: Sequence[Order]) -> None:
         self._context = context
@@ -37,21 +40,26 @@ class Spread:
         for order in orders:
             self._gather(order)
         self._holding = self._search()
-        self._uses: defaultdict[str, list[Use]] = defaultdict(list)
+        self._downstream: set[str] = set()
+        self._claimed: set[str] = set()
         for use in self._uses_of(self.own | self._holding.keys()):
-            self._uses[use.version].append(use)
+            if self._is_downstream(use):
+                self._downstream.add(use.version)
+            if self._claims(use):
+                self._claimed.add(use.version)
         self.erasable = self._erasable()
         self.holders = self._holders()
 
     def orders_holding(self) -> list[str]:
-        found = sorted((use.seq, use.order) for v in self.holders for use in self._uses[v])
-        return [order for _, order in found if order not in self._ids]
+        """The other orders that refer to a holder, oldest first."""
+        found = (use.order for use in self._uses_of(self.holders))
+        return [order for order in dict.fromkeys(found) if order not in self._ids]
 
     def places(self) -> dict[str, list[int]]:
         """Where the traces that are left stand, for a later redaction to find them again."""
         found, left = {}, set(self.traces)
         for version in sorted(self.holders):
-            if here := left & self._holding.get(version, set()):
+            if here := left & self._holding.get(version, frozenset()):
                 traces = self._traces_of(version)
                 found[version] = [place for place, trace in enumerate(traces) if trace in here]
                 left -= here
@@ -67,11 +75,11 @@ class Spread:
         if order.action is Action.MERGE and order.meta.text:
             self.traces.update(self._traces_of(order.meta.text))
         if order.redacted:
-            self._recall(order)
+            self._gather_again(order)
         for file in order.files:
             self._follow(file.path, self._context.orders.position(order))
 
-    def _recall(self, order: Order) -> None:
+    def _gather_again(self, order: Order) -> None:
         """Its own versions may be gone, but an earlier redaction noted where its text was left."""
         for data in self._context.db.column(
             "SELECT data FROM records WHERE seq > ? AND type = ?"
@@ -94,10 +102,15 @@ class Spread:
                     *(path, seq),
                 )
 
-    def _search(self) -> dict[str, set[Trace]]:
-        versions = self._context.blobs.versions() if self.traces else ()
-        found = ((v, found_in(self._bytes_of(v), self.traces)) for v in versions)
-        return {version: traces for version, traces in found if traces}
+    def _search(self) -> dict[str, frozenset[Trace]]:
+        """Each stored version that holds some of the traces, with those."""
+        blobs, holding = self._context.blobs, {}
+        # A line of a template stands in every note, so equal sets are kept once.
+        shared: dict[frozenset[Trace], frozenset[Trace]] = {}
+        for version in blobs.versions() if self.traces else ():
+            if found := frozenset(found_in(blobs.get_or_empty(version), self.traces)):
+                holding[version] = shared.setdefault(found, found)
+        return holding
 
     def _erasable(self) -> set[str]:
         db = self._context.db
@@ -110,50 +123,44 @@ class Spread:
         inherited = {
             version
             for version, traces in self._holding.items()
-            if traces - standing and any(map(self._is_downstream, self._uses[version]))
+            if traces - standing and version in self._downstream
         }
-        found = {v for v in self.own | inherited if not any(map(self._protects, self._uses[v]))}
-        found |= uses.orphans(db) & self._holding.keys()
-        found.difference_update(db.column("SELECT hash FROM notes"))
+        found = (self.own | inherited) - self._claimed
+        found |= version_uses.orphans(db) & self._holding.keys()
+        found.difference_update(version for (version,) in db.stream("SELECT hash FROM notes"))
         return set(filter(self._context.blobs.has, found))
 
     def _holders(self) -> set[str]:
-        sure = telling(self.traces)
+        sure = distinctive(self.traces)
         found = {
             version
             for version, traces in self._holding.items()
-            if traces & sure or any(map(self._is_downstream, self._uses[version]))
+            if traces & sure or version in self._downstream
         }
         return set(filter(self._context.blobs.has, (found | self.own) - self.erasable))
 
     def _is_downstream(self, use: Use) -> bool:
         return use.seq >= self._since.get(use.path, use.seq + 1)
 
-    def _protects(self, use: Use) -> bool:
+    def _claims(self, use: Use) -> bool:
         """Whether another order has a claim of its own to the version."""
         if use.order in self._ids or use.redacted:
             return False
         return use.still_open or not self._is_downstream(use)
 
     def _uses_of(self, versions: Collection[str]) -> Iterable[Use]:
+        if not versions:
+            return ()
         rows = self._context.db.stream(
-            f"{uses.WITH_USES} SELECT version, order_id, uses.path, uses.seq, {uses.STILL_OPEN},"
+            f"{WITH_USES} SELECT version, order_id, uses.path, uses.seq, {STILL_OPEN},"
             " json_extract(body, '$.redacted') FROM uses JOIN orders ON orders.id = order_id"
-            " WHERE version IN (SELECT value FROM json_each(?))",
+            " WHERE version IN (SELECT value FROM json_each(?)) ORDER BY uses.seq, order_id",
             json.dumps(list(versions)),
         )
         return map(Use._make, rows)
 
     def _traces_of(self, version: str) -> list[Trace]:
-        return traces_in(self._bytes_of(version))
-
-    def _bytes_of(self, version: str) -> bytes:
-        try:
-            return self._context.blobs.get(version) or b""
-        except SignoffError as error:
-            if error.code not in (ErrorCode.PREIMAGE_MISSING, ErrorCode.PREIMAGE_UNREADABLE):
-                raise
-            return b""
+        return traces_in(self._context.blobs.get_or_empty(version))
 
 
 def _own_versions(order: Order) -> set[str]:

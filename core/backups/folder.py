@@ -29,10 +29,10 @@ _NUMBERED = re.compile(r"generation-([0-9]{6,9})\.(.+)")
 _STAGED = re.compile(r"([0-9a-f]+)\.([0-9]+)\.([0-9a-f]{64})\.staged\.db")
 
 
-class Vault:
+class BackupFolder:
     def __init__(self, context: Context) -> None:
         self._context = context
-        self.folder = context.home / BACKUPS
+        self.path = context.home / BACKUPS
 
     @contextmanager
     def held(self, doing: str) -> Iterator[None]:
@@ -44,7 +44,7 @@ class Vault:
             self.tidy()
             for backup in self.backups():
                 if not self._context.db.value("SELECT 1 FROM backups WHERE id = ?", backup.id):
-                    sync_folder(self.folder)
+                    sync_folder(self.path)
                     self.record(events.created(Receipt.model_validate(dict(backup))))
             yield
 
@@ -106,10 +106,10 @@ class Vault:
                 self._file(generation, ending).unlink()
 
     def _file(self, generation: int, ending: str) -> Path:
-        return self.folder / f"generation-{generation:06}.{ending}"
+        return self.path / f"generation-{generation:06}.{ending}"
 
     def _names(self) -> list[tuple[int, str]]:
-        names = os.listdir(self.folder) if self.folder.exists() else []
+        names = os.listdir(self.path) if self.path.exists() else []
         return sorted(
             (int(match[1]), match[2]) for match in map(_NUMBERED.fullmatch, names) if match
         )
