@@ -116,7 +116,7 @@ def _lock(file: Path, ledger: Ledger, settings: Settings) -> WriteLock:
 
 
 def _mark_superseded(draft: Draft, order: Order, path: str) -> None:
-    from signoff.core.recall.marking import stage_marks
+    from signoff.core.recall.superseding.marking import stage_marks
 
     stage_marks(draft, order, path)
 

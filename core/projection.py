@@ -15,7 +15,7 @@ _FOLLOWERS = {
     "token": "signoff.core.trust.tokens",
     "gate": "signoff.core.trust.track_record",
     "request": "signoff.core.trust.requests",
-    "suggestion": "signoff.core.recall.events",
+    "suggestion": "signoff.core.recall.suggesting.events",
     "progress": "signoff.core.progress.events",
     "finding": "signoff.core.closure.events",
     "backup": "signoff.core.backups.events",

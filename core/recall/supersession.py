@@ -8,9 +8,10 @@ from signoff.core.changes.results import PartlyRefusedError
 from signoff.core.errors import SignoffError
 from signoff.core.recall import marks
 from signoff.core.recall.marks import SupersededNote
-from signoff.core.recall.suggesting import answers, arrivals, semantic, survey
+from signoff.core.recall.suggesting import answers, new_notes, semantic, whole_store
 from signoff.core.recall.suggesting.embedding import SemanticSettings
 from signoff.core.recall.suggesting.suggestion import Suggestion
+from signoff.core.recall.superseding import restoring
 from signoff.core.trust.actors import Role
 
 __all__ = ["Suggestion", "SupersededNote", "Supersession"]
@@ -45,7 +46,7 @@ class Supersession:
         with intents.locked(self._context):
             for note in notes:
                 try:
-                    if order := marks.restore(self._context, note, reason):
+                    if order := restoring.restore(self._context, note, reason):
                         made[order.id] = order
                 except SignoffError as error:
                     refusals[note] = error
@@ -58,7 +59,7 @@ class Supersession:
 
         Those of an order that waits are listed once it is accepted.
         """
-        return [pair.shown() for pair in arrivals.suggest_for(self._context, order, text)]
+        return [pair.shown() for pair in new_notes.suggest_for(self._context, order, text)]
 
     def suggestions(self) -> list[Suggestion]:
         """The open suggestions, newest first. Notes that have landed since are compared now."""
@@ -66,7 +67,7 @@ class Supersession:
 
     def likely_outdated(self) -> list[Suggestion]:
         """The open suggestions, and what a look at the whole store adds. It writes nothing."""
-        return [pair.shown() for pair in survey.likely_outdated(self._context)]
+        return [pair.shown() for pair in whole_store.likely_outdated(self._context)]
 
     def confirm(self, suggestion: str) -> Order:
         """For reviewers: mark the old note. The order waits only if it takes an override."""

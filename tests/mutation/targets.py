@@ -8,7 +8,8 @@ def _files(folder, names):
 _ORDERS = [
     "tests/core/trust",
     *_files("tests/core/changes", "test_admission test_deciding actions/test_flags test_proposing"),
-    *_files("tests/core/recall", "gate/test_remembering test_marks test_marking"),
+    *_files("tests/core/recall", "gate/test_remembering test_marks"),
+    *_files("tests/core/recall/superseding", "test_marking test_restoring"),
 ]
 _GOALS = [
     "tests/core/progress",
@@ -27,7 +28,8 @@ TARGETS = {
             *_files("tests/core/changes", "actions/test_moving test_file_kinds test_outside"),
             *_files("tests/core/changes", "test_outcomes test_deciding"),
             *_files("tests/core/trust", "test_readiness"),
-            *_files("tests/core/recall", "test_marks test_marking"),
+            *_files("tests/core/recall", "test_marks superseding/test_marking"),
+            *_files("tests/core/recall", "superseding/test_restoring"),
         ],
     ),
     "checkpoint": (["core/progress/rules/checkpoint.py"], _GOALS),

@@ -14,11 +14,11 @@ from signoff.core.model import Model
 from signoff.core.notes.frontmatter import set_field, spell
 from signoff.core.notes.ids import id_of
 from signoff.core.notes.parsed import ParsedNote, text_of
-from signoff.core.recall.declarations import declarations, may_supersede
 from signoff.core.recall.gate.naming import free_id
 from signoff.core.recall.gate.rules import Judgement, Verdict, body_of, judge, same_note
-from signoff.core.recall.on_disk import read_note
+from signoff.core.recall.note_files import read_note
 from signoff.core.recall.search import search_index
+from signoff.core.recall.superseding.declarations import declarations, may_supersede
 from signoff.core.recall.supersession import Suggestion, Supersession
 from signoff.core.trust.track_record import gate_decided
 

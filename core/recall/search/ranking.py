@@ -11,7 +11,7 @@ from signoff.core.model import Model
 from signoff.core.notes.entry import ARCHIVED, SUPERSEDED, is_hidden
 from signoff.core.notes.ids import id_of
 from signoff.core.notes.parsed import ParsedNote
-from signoff.core.recall.on_disk import read_note
+from signoff.core.recall.note_files import read_note
 from signoff.core.recall.search.query import Query
 from signoff.core.recall.search.snippet import Marks, snippet
 from signoff.core.recall.words import folded

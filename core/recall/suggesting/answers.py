@@ -1,21 +1,20 @@
-"""A reviewer's answer to a suggestion."""
+"""The suggestions that wait for a reviewer, and confirming or dismissing one."""
 
 from signoff.core.changes import intents, proposing
 from signoff.core.changes.context import Context
-from signoff.core.changes.draft import Draft
 from signoff.core.changes.orders import Action, Meta, Order
 from signoff.core.errors import ErrorCode, SignoffError
 from signoff.core.notes.ids import id_of
-from signoff.core.recall import marks
-from signoff.core.recall.events import Standing, event
-from signoff.core.recall.marking import mark_fields
-from signoff.core.recall.suggesting import arrivals, survey, table
+from signoff.core.recall.suggesting import new_notes, table, whole_store
+from signoff.core.recall.suggesting.events import Standing, event
 from signoff.core.recall.suggesting.suggestion import Pair
+from signoff.core.recall.superseding.marking import mark_fields
+from signoff.core.recall.superseding.restoring import options_for
 from signoff.core.trust.actors import Role
 
 
 def waiting(context: Context) -> list[Pair]:
-    unrecorded = arrivals.catch_up(context)
+    unrecorded = new_notes.catch_up(context)
     found = table.standing(context)
     known = {pair.notes for pair in found}
     return [pair for pair in unrecorded if pair.notes not in known] + found
@@ -31,7 +30,7 @@ def confirm(context: Context, typed: str) -> Order:
             context,
             Action.SET,
             pair.old,
-            marks.options_for(context, pair.old, reason),
+            options_for(context, pair.old, reason),
             meta=Meta(fields=mark_fields(pair.new)),
             caused_by=pair.order,
             also=lambda mark: [event(Standing.CONFIRMED, context.actor, pair, mark=mark)],
@@ -52,7 +51,7 @@ def dismiss(context: Context, typed: str) -> Pair:
 def _find(context: Context, typed: str) -> Pair:
     """The suggestion with this id, or the only one whose id begins so. Lint's count too."""
     prefix = typed.strip().lower()
-    for listing in (waiting, survey.likely_outdated) if prefix else ():
+    for listing in (waiting, whole_store.likely_outdated) if prefix else ():
         found = [pair for pair in listing(context) if pair.id.startswith(prefix)]
         if len(found) == 1:
             return found[0]
@@ -64,7 +63,7 @@ def _find(context: Context, typed: str) -> Pair:
 
 def _require_open(context: Context, pair: Pair) -> None:
     """Another reviewer may have come first."""
-    if pair.notes in table.settled(context) or not table.are_current(Draft(context), pair):
+    if pair.notes in table.settled(context) or not table.are_current(context, pair):
         raise _not_open(pair.id)
 
 

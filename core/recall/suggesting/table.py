@@ -1,11 +1,10 @@
 """The suggestions on record, with their notes followed through renames."""
 
 from signoff.core.changes.context import Context
-from signoff.core.changes.draft import Draft
 from signoff.core.changes.orders import Action, State
 from signoff.core.notes.entry import is_hidden
-from signoff.core.notes.parsed import parse
-from signoff.core.recall.events import Standing
+from signoff.core.recall.note_files import read_note
+from signoff.core.recall.suggesting.events import Standing
 from signoff.core.recall.suggesting.suggestion import Arm, Pair
 
 
@@ -29,20 +28,20 @@ def settled(context: Context) -> set[frozenset[str]]:
 
 def standing(context: Context) -> list[Pair]:
     """The open pairs that are still worth an answer, newest first."""
-    draft = Draft(context)
     seen = settled(context)
     found = []
     for pair in recorded(context, Standing.OPEN):
-        if pair.notes not in seen and _has_landed(context, pair) and are_current(draft, pair):
+        if pair.notes not in seen and _has_landed(context, pair) and are_current(context, pair):
             seen.add(pair.notes)
             found.append(pair)
     return found
 
 
-def are_current(draft: Draft, pair: Pair) -> bool:
-    texts = [draft.read(path) for path in pair.notes]
-    return len(texts) == 2 and not any(
-        data is None or is_hidden(parse(data).frontmatter.fields) for data in texts
+def are_current(context: Context, pair: Pair) -> bool:
+    """Whether the two are still two notes, and neither is hidden."""
+    notes = (read_note(context, path) for path in pair.notes)
+    return pair.old != pair.new and all(
+        note and not is_hidden(note.frontmatter.fields) for note in notes
     )
 
 

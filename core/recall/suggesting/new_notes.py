@@ -14,14 +14,15 @@ from signoff.core.changes.draft import Draft
 from signoff.core.changes.orders import Action, Order, State
 from signoff.core.errors import SignoffError
 from signoff.core.notes.parsed import ParsedNote
-from signoff.core.recall import lineage, marks
-from signoff.core.recall.events import Standing, event
-from signoff.core.recall.on_disk import read_note
+from signoff.core.recall import marks
+from signoff.core.recall.note_files import read_note
 from signoff.core.recall.search import search_index
 from signoff.core.recall.suggesting import lexical, semantic, table
 from signoff.core.recall.suggesting.claims import Claim, claim_of, prose_of, takes_part
+from signoff.core.recall.suggesting.events import Standing, event
 from signoff.core.recall.suggesting.signals import are_comparable
 from signoff.core.recall.suggesting.suggestion import Arm, Pair
+from signoff.core.recall.superseding import lineage
 
 _CANDIDATES = 12
 _MOST_A_NOTE = 3

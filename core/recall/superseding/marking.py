@@ -10,8 +10,13 @@ from signoff.core.notes.entry import SUPERSEDED
 from signoff.core.notes.frontmatter.references import id_spans
 from signoff.core.notes.ids import id_of
 from signoff.core.notes.links import LinkKind
-from signoff.core.recall import lineage
-from signoff.core.recall.declarations import MOST_DECLARED, Declaration, declarations, may_supersede
+from signoff.core.recall.superseding import lineage
+from signoff.core.recall.superseding.declarations import (
+    MOST_DECLARED,
+    Declaration,
+    declarations,
+    may_supersede,
+)
 from signoff.core.trust.protection import protections
 
 MOST_UNASKED = 3

@@ -1,4 +1,4 @@
-"""The file behind an entry of the index, which may have changed since it was recorded."""
+"""Reading a recorded note from its file, which may have changed or gone since."""
 
 from signoff.core.changes.context import Context
 from signoff.core.errors import SignoffError

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from signoff.core.notes.frontmatter import Frontmatter, read_frontmatter
+from signoff.core.notes.frontmatter import Frontmatter
 from signoff.core.notes.frontmatter.references import WIKILINK
 from signoff.core.notes.links import LinkKind
 from signoff.core.notes.links.blocks import prose_spans
@@ -54,14 +54,6 @@ class Declaration(NamedTuple):
     name: str
     kind: LinkKind | None
     """How the name is to be followed. None stands for a whole id, from the store's root."""
-
-
-def declared(text: str) -> list[str]:
-    """The notes that a text declares outdated, as it names them. A plan or log declares none."""
-    frontmatter = read_frontmatter(text)
-    if not may_supersede(frontmatter):
-        return []
-    return list(dict.fromkeys(found.name for found in declarations(text, frontmatter)))
 
 
 def may_supersede(frontmatter: Frontmatter) -> bool:

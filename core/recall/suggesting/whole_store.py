@@ -10,11 +10,12 @@ from typing import IO, NamedTuple
 from signoff.core.changes.context import Context
 from signoff.core.changes.draft import Draft
 from signoff.core.errors import disk_error
-from signoff.core.recall import lineage, marks
-from signoff.core.recall.on_disk import read_note
+from signoff.core.recall import marks
+from signoff.core.recall.note_files import read_note
 from signoff.core.recall.suggesting import lexical, table
 from signoff.core.recall.suggesting.claims import Claim, claim_of, prose_of, takes_part
 from signoff.core.recall.suggesting.suggestion import Arm, Pair
+from signoff.core.recall.superseding import lineage
 
 # Together these bound the work for each note, however large the store.
 _RAREST_TERMS = 12

@@ -9,7 +9,12 @@ from signoff.core.notes.entry import SUPERSEDED
 from signoff.core.notes.ids import fold, id_of, name_of
 from signoff.core.notes.links import LinkKind
 from signoff.core.notes.parsed import LinkRef, ParsedNote, parse
-from signoff.core.recall.declarations import MOST_DECLARED, Declaration, declarations, may_supersede
+from signoff.core.recall.superseding.declarations import (
+    MOST_DECLARED,
+    Declaration,
+    declarations,
+    may_supersede,
+)
 
 
 def note_at(draft: Draft, path: str) -> ParsedNote:

@@ -1,6 +1,7 @@
 import pytest
 
-from signoff.core.recall.declarations import declared
+from signoff.core.notes.frontmatter import read_frontmatter
+from signoff.core.recall.superseding.declarations import declarations, may_supersede
 
 DECLARATIONS = [
     "Supersedes [[old]]",
@@ -140,6 +141,13 @@ NEAR_MISSES = [
     "---\nmetadata:\n  kind: plan\n---\n作废 [[old]]",
     "---\nkind: [plan\n---\nSupersedes [[old]]",
 ]
+
+
+def declared(text):
+    frontmatter = read_frontmatter(text)
+    if not may_supersede(frontmatter):
+        return []
+    return list(dict.fromkeys(found.name for found in declarations(text, frontmatter)))
 
 
 @pytest.fixture

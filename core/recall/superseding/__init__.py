@@ -1,0 +1,1 @@
+"""Marking the notes that a new one declares outdated, and making them current again."""
