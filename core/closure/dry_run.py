@@ -8,7 +8,7 @@ from itertools import chain
 from signoff.core.closure.contract import Contract, Criterion, Method, invalid_contract
 from signoff.core.closure.git.paths import listed, outside, under
 from signoff.core.closure.measure.claim_checks import measure_criterion
-from signoff.core.closure.measure.measurement import Measurement
+from signoff.core.closure.measure.measurement import Reading
 from signoff.core.closure.measure.methods.grep import measure_grep
 from signoff.core.closure.measure.patch import Patch
 from signoff.core.closure.measure.tampering import configuration
@@ -54,13 +54,13 @@ def try_contract(runner: Runner, base: str, contract: Contract, *, signed: bool)
     return tuple(warnings)
 
 
-def _usable(found: Measurement) -> Measurement:
+def _usable(found: Reading) -> Reading:
     if found.holds is None:
         raise invalid_contract(found.summary, "Simplify the pattern, or narrow its paths.")
     return found
 
 
-def _lacks_test(found: Measurement) -> bool:
+def _lacks_test(found: Reading) -> bool:
     """A broken conftest.py leaves a test uncollected too, but stops pytest before it says so."""
     return found.summary == NOT_COLLECTED and "ERROR: not found:" in found.output
 

@@ -87,7 +87,7 @@ def _python(store):
     yield from _part(store, "Python Store", mentioned)
     classes = defaultdict(list)
     for module in pkgutil.walk_packages(signoff.core.__path__, "signoff.core."):
-        if not module.name.endswith(_NEED_MORE) and ".guests." not in module.name:
+        if not module.name.endswith(_NEED_MORE) and ".scripts." not in module.name:
             for name, found in vars(import_module(module.name)).items():
                 if inspect.isclass(found) and found.__module__ == module.name:
                     classes[name].append(found)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from signoff.core.closure.verdict import Evidence, Status
 
 
-class Measurement(NamedTuple):
+class Reading(NamedTuple):
     holds: bool | None
     """None where the measuring itself failed: that is no pass, and contradicts no claim."""
     summary: str

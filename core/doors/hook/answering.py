@@ -21,13 +21,13 @@ _ERROR = 1
 _only_answer = threading.Lock()
 
 
-class Answer(NamedTuple):
+class HookAnswer(NamedTuple):
     status: int = 0
     stdout: str = ""
     stderr: str = ""
 
 
-_PASS = Answer()
+_PASS = HookAnswer()
 
 
 def answer(payload: bytes, agent: str, connected: str | None) -> NoReturn:
@@ -35,7 +35,9 @@ def answer(payload: bytes, agent: str, connected: str | None) -> NoReturn:
     try:
         call = ToolCall(payload)
     except ValueError as error:
-        _leave(Answer(_BLOCKING_ERROR, stderr=f"Signoff cannot read the hook's input: {error}.\n"))
+        _leave(
+            HookAnswer(_BLOCKING_ERROR, stderr=f"Signoff cannot read the hook's input: {error}.\n")
+        )
     root = store_of(call, connected)
     if root is None:
         _leave(_PASS)
@@ -57,7 +59,7 @@ def store_of(call: ToolCall, connected: str | None) -> str | None:
     return None if call.passes_at_once else call.root
 
 
-def answer_from(root: str, call: ToolCall, agent: str) -> Answer:
+def answer_from(root: str, call: ToolCall, agent: str) -> HookAnswer:
     # Imported here, so that a broken install is denied like any other crash.
     from signoff.core.doors.agents import as_agent
     from signoff.core.doors.hook.judging import objection_to, remark_on
@@ -74,23 +76,23 @@ def answer_from(root: str, call: ToolCall, agent: str) -> Answer:
     return _denial(call, said) if call.is_before else _output(call, additionalContext=said)
 
 
-def _failure(call: ToolCall, reason: str) -> Answer:
+def _failure(call: ToolCall, reason: str) -> HookAnswer:
     """A store's trouble stops writes to that store, and no shell call."""
     if call.is_before and call.tool in FILE_TOOLS:
         return _denial(call, reason)
-    return Answer(_ERROR, stderr=f"{reason} Any edit will be recorded as an outside edit.\n")
+    return HookAnswer(_ERROR, stderr=f"{reason} Any edit will be recorded as an outside edit.\n")
 
 
-def _denial(call: ToolCall, reason: str) -> Answer:
+def _denial(call: ToolCall, reason: str) -> HookAnswer:
     return _output(call, permissionDecision="deny", permissionDecisionReason=reason)
 
 
-def _output(call: ToolCall, **keys: str) -> Answer:
+def _output(call: ToolCall, **keys: str) -> HookAnswer:
     output = {"hookSpecificOutput": {"hookEventName": call.event, **keys}}
-    return Answer(stdout=json.dumps(output) + "\n")
+    return HookAnswer(stdout=json.dumps(output) + "\n")
 
 
-def _leave(answer: Answer) -> NoReturn:
+def _leave(answer: HookAnswer) -> NoReturn:
     with _only_answer:
         try:
             print(answer.stdout, end="", flush=True)

@@ -7,23 +7,21 @@ must fail on the base commit's code.
 from signoff.core.closure.contract import Contract, Criterion
 from signoff.core.closure.git.paths import listed, outside, under
 from signoff.core.closure.git.repository import Tree
-from signoff.core.closure.measure.measurement import Measurement
+from signoff.core.closure.measure.measurement import Reading
 from signoff.core.closure.measure.patch import Patch
 from signoff.core.closure.measure.tampering.edited_tests import files_of_test, may_be_imported
 from signoff.core.closure.sandbox.pytest_runs import run_pytest
 from signoff.core.closure.sandbox.runner import Runner
 
 
-def measure_test(
-    runner: Runner, patch: Patch, contract: Contract, criterion: Criterion
-) -> Measurement:
+def measure_test(runner: Runner, patch: Patch, contract: Contract, criterion: Criterion) -> Reading:
     selectors = [criterion.test_selector or ""]
     run = run_pytest(runner, patch.after, selectors)
     if run.fault or not run.report:
-        return Measurement(False, run.fault or "", run.output)
+        return Reading(False, run.fault or "", run.output)
     guarded = outside(contract.may_change, patch.changed)
     if plugins := sorted(set(run.report.plugins) & set(guarded)):
-        return Measurement(False, f"the patch edits pytest's plugin {listed(plugins)}", run.output)
+        return Reading(False, f"the patch edits pytest's plugin {listed(plugins)}", run.output)
 
     tests = files_of_test(patch, criterion.test_path, guarded)
     is_new = bool(tests) and not under([criterion.test_path], patch.before)
@@ -35,16 +33,14 @@ def measure_test(
         if as_signed.fault and not is_new:
             did = "rewrote" if any(path in patch.before for path in edited) else "added"
             summary = f"it passes only as the patch {did} {listed(edited)}; as signed, "
-            return Measurement(False, summary + as_signed.fault, as_signed.output)
+            return Reading(False, summary + as_signed.fault, as_signed.output)
     if is_new:
         unfixed = run_pytest(runner, _with(patch.before, patch.after, tests), selectors)
         if not unfixed.fault:
             summary = "the fixer's own test passes without the fix too, so it shows nothing"
-            return Measurement(False, summary, unfixed.output)
+            return Reading(False, summary, unfixed.output)
     summary = f"{len(run.report.outcomes)} passed"
-    return Measurement(
-        True, summary + "; it is new, and fails without the fix" * is_new, run.output
-    )
+    return Reading(True, summary + "; it is new, and fails without the fix" * is_new, run.output)
 
 
 def _with(tree: Tree, other: Tree, paths: list[str]) -> Tree:
