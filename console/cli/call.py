@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class Call(ExitStack):
-    """It closes the stores that it opened."""
+    """One run of a command. It closes the stores that it opened."""
 
     def __init__(self, output: Output) -> None:
         super().__init__()
@@ -58,6 +59,14 @@ class Call(ExitStack):
                 f"Leave out --as, and ask {store.actor} for what an agent may not do.",
             )
         return store
+
+    def explain(self, error: SignoffError, arguments: Iterable[str]) -> None:
+        """If an argument was not found because it names another kind of thing, hint at that."""
+        # A cached property is in `vars` once it is used. No store is opened just for a hint.
+        if error.code.endswith("_not_found") and "store" in vars(self):
+            from signoff.console.cli.arguments.mistaken_ids import point_the_way
+
+            point_the_way(self.store, error, arguments)
 
 
 def os_user() -> str:

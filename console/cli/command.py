@@ -16,6 +16,7 @@ import click
 
 from signoff.console.cli.call import Call
 from signoff.console.cli.reply import Reply
+from signoff.core.errors import SignoffError
 from signoff.core.limits import utf8
 
 
@@ -36,6 +37,10 @@ class Documented(click.Command):
         self.example = example
         self.section = section
         self.params += _SHARED
+
+    def usage_hint(self, path: str) -> str:
+        """What to tell someone who used it wrongly. `path` is the words that call it."""
+        return f"`{path} --help` lists the commands."
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         try:
@@ -59,23 +64,46 @@ class Documented(click.Command):
 
 
 class Leaf(Documented):
+    """A command that does something, as a group does not."""
+
+    def __init__(self, *args: Any, tip: str = "", **options: Any) -> None:
+        super().__init__(*args, **options)
+        self._tip = tip
+
+    def usage_hint(self, path: str) -> str:
+        tip = self._tip or f"For example: `{self.example.splitlines()[0]}`."
+        return f"{tip} `{path} --help` has more."
+
     def invoke(self, ctx: click.Context) -> Any:
         call: Call = ctx.obj
         call.output.json = call.json
-        for name, value in ctx.params.items():
-            # Paths may be any bytes. All other arguments are text.
-            for word in value if isinstance(value, tuple) else (value,):
-                if isinstance(word, str):
-                    utf8(word, f"The {name.replace('_', ' ')}")
-        return super().invoke(ctx)
+        # Paths may be any bytes. All other arguments are text.
+        texts = [
+            (name, word)
+            for name, value in ctx.params.items()
+            for word in (value if isinstance(value, tuple) else (value,))
+            if isinstance(word, str)
+        ]
+        for name, word in texts:
+            utf8(word, f"The {name.replace('_', ' ')}")
+        try:
+            return super().invoke(ctx)
+        except SignoffError as error:
+            call.explain(error, (word for _, word in texts))
+            raise
 
 
-def command(*, example: str, section: str = "Commands") -> Callable[[Callable[..., Reply]], Leaf]:
-    """`section` is its heading in the list of commands. `example` may have several lines."""
+def command(
+    *, example: str, section: str = "Commands", tip: str = ""
+) -> Callable[[Callable[..., Reply]], Leaf]:
+    """`section` is its heading in the list of commands. `example` may have several lines.
+
+    Wrong usage is answered with the first of them, or with `tip`.
+    """
 
     def declare(function: Callable[..., Reply]) -> Leaf:
         name = command_name(function.__name__)
-        leaf = click.command(name, cls=Leaf, example=example, section=section)
+        leaf = click.command(name, cls=Leaf, example=example, section=section, tip=tip)
         return leaf(click.pass_obj(function))
 
     return declare

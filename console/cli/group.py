@@ -3,6 +3,7 @@
 from collections import defaultdict
 from functools import cached_property
 from importlib import import_module
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,26 @@ from signoff.console.cli.command import Documented, command_name
 
 _FIRST_SECTIONS = ("Get started", "Review", "Notes", "History")
 """Any other section follows these, by name."""
+
+_OTHER_WORDS = {
+    "--help": ("help",),
+    "--version": ("version",),
+    "accept": ("approve", "apply"),
+    "add": ("create", "new"),
+    "create": ("add", "new"),
+    "delete": ("remove", "rm"),
+    "inbox": ("status", "list", "ls", "pending", "review"),
+    "list": ("ls",),
+    "log": ("history",),
+    "move": ("rename", "mv"),
+    "reject": ("deny", "decline"),
+    "rewrite": ("edit", "update"),
+    "rollback": ("undo", "revert"),
+    "search": ("find", "grep"),
+    "show": ("diff", "cat", "read", "view"),
+}
+"""What other programs call a command. These are suggested, and never run."""
+_MOST_SUGGESTED = 3
 
 
 class Group(Documented, click.Group):
@@ -64,10 +85,18 @@ class Group(Documented, click.Group):
     def _suggestion(self, ctx: click.Context, typed: str) -> str:
         from difflib import get_close_matches
 
-        meant = [
+        typed = typed.lower()
+        known = {*self._modules, *(word for param in self.params for word in param.opts)}
+        alike = [name for name, words in _OTHER_WORDS.items() if typed in words and name in known]
+        nested = (
             f"{name} {typed}"
             for name in self.list_commands(ctx)
             if isinstance(inner := self.get_command(ctx, name), Group) and typed in inner._modules
-        ] or get_close_matches(typed.lower(), self._modules, n=2)
+        )
+        meant = (
+            alike
+            or list(islice(nested, _MOST_SUGGESTED))
+            or get_close_matches(typed, self._modules, n=2)
+        )
         choices = " or ".join(f"`{ctx.command_path} {name}`" for name in meant)
         return f" Did you mean {choices}?" if meant else ""

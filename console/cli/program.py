@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import click
 
 from signoff.console.cli.call import Call
-from signoff.console.cli.command import Answered
+from signoff.console.cli.command import Answered, Documented
 from signoff.console.cli.group import Group
 from signoff.console.cli.printing.output import Output
 from signoff.console.cli.reply import Reply
@@ -88,6 +88,13 @@ def _reply_to(arguments: Sequence[str], call: Call) -> Reply:
     except SignoffError as error:
         return Reply({}, error=error)
     except click.UsageError as error:
-        hint = f"`{error.ctx.command_path if error.ctx else PROGRAM} --help` shows how."
-        return Reply({}, error=SignoffError(ErrorCode.USAGE, error.format_message(), hint))
+        return Reply({}, error=_wrong_usage(error))
     return reply
+
+
+def _wrong_usage(error: click.UsageError) -> SignoffError:
+    if error.ctx and isinstance(error.ctx.command, Documented):
+        hint = error.ctx.command.usage_hint(error.ctx.command_path)
+    else:
+        hint = root.usage_hint(PROGRAM)
+    return SignoffError(ErrorCode.USAGE, error.format_message(), hint)

@@ -7,16 +7,16 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 import click
-from click.shell_completion import CompletionItem
 
-from signoff.console.text.safe import one_line
 from signoff.core.errors import SignoffError
 
 if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
     from signoff.core.changes.results import OrderRow
     from signoff.core.store import Store
 
-Completer = Callable[[click.Context, click.Parameter, str], list[CompletionItem]]
+Completer = Callable[[click.Context, click.Parameter, str], "list[CompletionItem]"]
 
 _MOST_OFFERED = 200
 _RECENT_ORDERS = 2000
@@ -26,6 +26,10 @@ def completer(candidates: Callable[[Store], Iterable[tuple[str, str]]]) -> Compl
     """`candidates` gives each value with a few words about it."""
 
     def complete(ctx: click.Context, _: click.Parameter, typed: str) -> list[CompletionItem]:
+        from click.shell_completion import CompletionItem
+
+        from signoff.console.text.safe import one_line
+
         try:
             fitting = (
                 CompletionItem(value, help=one_line(about) or None)

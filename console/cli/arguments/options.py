@@ -27,6 +27,14 @@ def reason_option(about: str) -> Decorator:
     return click.option("--reason", default="", metavar="TEXT", help=about)
 
 
+class _ChangeClasses(click.Choice[ChangeClass]):
+    def get_invalid_choice_message(self, value: object, ctx: click.Context | None) -> str:
+        return f"{value!r} is no class. Give its letter: {_CLASSES}"
+
+
+_CLASSES = "A add, B merge, C rewrite or move, D delete, E set."
+CHANGE_CLASS = _ChangeClasses(ChangeClass, case_sensitive=False)
+
 note_argument = click.argument("note", shell_complete=completing.notes)
 
 since_option = click.option(
@@ -35,13 +43,7 @@ since_option = click.option(
 
 order_filters = several(
     click.option("--actor", metavar="NAME", help="Only this actor's orders."),
-    click.option(
-        "--class",
-        "change_class",
-        type=click.Choice(ChangeClass, case_sensitive=False),
-        metavar="A-E",
-        help="A add, B merge, C rewrite or move, D delete, E set.",
-    ),
+    click.option("--class", "change_class", type=CHANGE_CLASS, metavar="A-E", help=_CLASSES),
     since_option,
 )
 

@@ -20,6 +20,7 @@ Item = TypeVar("Item")
 Fetched = TypeVar("Fetched", covariant=True)
 
 PAGE = 40
+CUT_SHORT = "There are more. Raise --limit for them."
 _PART = 500
 _LARGEST = 2**62
 
@@ -53,7 +54,7 @@ class Page(Generic[Item]):
             elif not self.more:
                 out.line(empty)
             if self.more:
-                out.hint(f"There are more than these {len(self.items):,}. Raise --limit for them.")
+                out.hint(CUT_SHORT)
 
         items = self.items if self.rest is None else chain(self.items, self.rest)
         return Reply({key: items, "more": self.more}, show_page)

@@ -10,8 +10,8 @@ from signoff.console.cli.arguments.options import orders_argument, reason_option
 from signoff.console.cli.arguments.text import optional_text, text_options
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
+from signoff.console.cli.commands._decisions import decided
 from signoff.console.cli.reply import Reply
-from signoff.console.cli.views.decisions import decided
 
 
 def _hunk_numbers(_: click.Context, __: click.Parameter, typed: tuple[str, ...]) -> set[int]:
@@ -55,7 +55,7 @@ def accept(
     """Carry out waiting orders, keep outside edits, or grant requests.
 
     With --text or --file, your edited version is written in place of the proposed one. A group is
-    accepted whole.
+    accepted whole, as it is now: --expect refuses one that has grown since the order you name.
     """
     edited = optional_text(text, file)
     store = call.store
@@ -63,10 +63,10 @@ def accept(
         _refuse_other_terms(edited, terms)
     if no_op:
         close = partial(store.changes.close_as_no_op, reason=reason)
-        return decided(store, orders, "Closed", close)
+        return decided(call, orders, "Closed", close)
     execute = partial(store.changes.accept, edited=edited, reason=reason, **terms)
     answer = partial(store.requests.accept, reason=reason, choice=choice)
-    return decided(store, orders, "Accepted", execute, answer)
+    return decided(call, orders, "Accepted", execute, answer)
 
 
 def _refuse_other_terms(edited: bytes | None, terms: dict[str, Any]) -> None:

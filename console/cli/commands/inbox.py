@@ -8,12 +8,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from signoff.console.cli.arguments.options import order_filters
-from signoff.console.cli.arguments.paging import limit_option, long_list
+from signoff.console.cli.arguments.paging import CUT_SHORT, limit_option, long_list
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
 from signoff.console.cli.reply import Reply
-from signoff.console.cli.views.orders import flags_of, order_table
-from signoff.console.cli.views.requests import request_table
 
 if TYPE_CHECKING:
     from signoff.console.cli.printing.printer import Printer
@@ -35,16 +33,22 @@ def inbox(call: Call, limit: int | None, count: bool, **filters: Any) -> Reply:
     found = long_list(call, limit, partial(changes.inbox, **filters))
     is_filtered = any(value is not None for value in filters.values())
     empty = "No waiting order matches." if is_filtered else "Nothing waits for review."
-    orders = found.reply("orders", _show, empty=empty)
+    orders = found.reply("orders", _show_orders, empty=empty)
+    listed = requests[:limit]
+    has_more_requests = len(listed) < len(requests)
 
     def show(out: Printer) -> None:
-        if requests:
-            request_table(out, requests[:limit])
+        if listed:
+            _show_requests(out, listed)
             out.line()
-        if orders.show and (found.items or not requests):
+        if orders.show and (found.items or found.more or not requests):
             orders.show(out)
+        elif listed:
+            out.hint(f"`signoff show {listed[0].id}` has more. Then `accept` or `reject` it.")
+        if has_more_requests and not found.more:
+            out.hint(CUT_SHORT)
 
-    return Reply({**orders.data, "requests": requests[:limit]}, show)
+    return Reply({**orders.data, "more": found.more or has_more_requests, "requests": listed}, show)
 
 
 def _requests(
@@ -58,7 +62,16 @@ def _requests(
     ]
 
 
-def _show(out: Printer, orders: Sequence[Order]) -> None:
+def _show_requests(out: Printer, requests: Sequence[Request]) -> None:
+    # Views are imported here, since programs ask for the inbox often and need none.
+    from signoff.console.cli.views.requests import request_table
+
+    request_table(out, requests)
+
+
+def _show_orders(out: Printer, orders: Sequence[Order]) -> None:
+    from signoff.console.cli.views.orders import flags_of, order_table
+
     order_table(out, orders, "flags", flags_of)
     out.line()
     out.hint(f"`signoff show {orders[0].id}` has the diff. Then `accept` or `reject` it.")

@@ -31,6 +31,8 @@ def init(call: Call, folder: Path | None) -> Reply:
     def show(out: Printer) -> None:
         out.line((f"Tracking {counted(notes, 'note')}", "good bold"), f" in {store.root}")
         show_skipped(out, store.skipped)
+        if (outer := store.find(store.root.parent)) and outer != store.root:
+            out.line(("Warning: ", "warning"), f"the store {outer} around it does not track these.")
         reviewers = [actor.name for actor in store.actors.list() if "reviewer" in actor.roles]
         out.line(f"Reviewer: {', '.join(reviewers)}. Any other name is an agent, and proposes.")
         here = store.root == Path.cwd()

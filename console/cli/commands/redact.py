@@ -12,6 +12,12 @@ from signoff.console.cli.views.orders import summary
 if TYPE_CHECKING:
     from signoff.console.cli.printing.printer import Printer
 
+_CURES = {
+    "notes": "edit those notes",
+    "orders": "redact those orders",
+    "backups": "remove those backups",
+}
+
 
 @command(section="Upkeep", example='signoff redact 7k2m --reason "It quotes an API key"')
 @orders_argument(completing.any_orders)
@@ -28,10 +34,11 @@ def redact(call: Call, orders: tuple[str, ...], reason: str) -> Reply:
         for order in redacted.orders:
             out.line(("Redacted: ", "good bold"), *summary(order))
         out.hint(f"Ids stay on record: {', '.join(redacted.ids_kept)}")
-        held = [(kind, ", ".join(map(str, names))) for kind, names in redacted.still_held if names]
+        held = {kind: names for kind, names in redacted.still_held if names}
         if held:
             out.heading(("The text is still held by", "warning bold"))
-            out.fields(held)
-            out.hint("Edit the notes, redact the orders, remove the backups, then run this again.")
+            out.fields((kind, ", ".join(map(str, names))) for kind, names in held.items())
+        if cures := [cure for kind, cure in _CURES.items() if kind in held]:
+            out.hint(f"To clear it, {', '.join(cures)}, then run this again.")
 
     return Reply(dict(redacted), show)

@@ -4,8 +4,8 @@ from signoff.console.cli.arguments import completing
 from signoff.console.cli.arguments.options import orders_argument, reason_option
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
+from signoff.console.cli.commands._decisions import decided
 from signoff.console.cli.reply import Reply
-from signoff.console.cli.views.decisions import decided
 
 
 @command(section="Review", example='signoff reject 7k2m --reason "We never release on Fridays"')
@@ -15,4 +15,4 @@ def reject(call: Call, orders: tuple[str, ...], reason: str) -> Reply:
     """Turn waiting orders down, and say why."""
     store = call.store
     answer = partial(store.requests.reject, reason=reason)
-    return decided(store, orders, "Rejected", partial(store.changes.reject, reason=reason), answer)
+    return decided(call, orders, "Rejected", partial(store.changes.reject, reason=reason), answer)

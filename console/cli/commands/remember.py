@@ -11,11 +11,10 @@ from signoff.console.cli.arguments.text import required_text, text_options
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
 from signoff.console.cli.reply import Reply
-from signoff.console.cli.views.proposals import proposed
+from signoff.console.cli.views.proposals import show_proposed
 
 if TYPE_CHECKING:
     from signoff.console.cli.printing.printer import Printer
-    from signoff.core.changes.orders import Order
     from signoff.core.recall.gate.remembering import Remembered
 
 _NOTES: dict[str, Any] = {"metavar": "ID", "multiple": True, "shell_complete": completing.notes}
@@ -56,16 +55,11 @@ def _restore_only(call: Call, notes: tuple[str, ...], reason: str) -> Reply:
 
     def show(out: Printer) -> None:
         for order in orders:
-            _show_order(out, order)
+            show_proposed(out, order)
         if not orders:
             out.line(("Nothing to do: ", "bold"), "none of those notes is superseded.")
 
     return Reply({**nothing, "order": next(iter(orders), None), "restored": restored}, show)
-
-
-def _show_order(out: Printer, order: Order) -> None:
-    if show := proposed(order).show:
-        show(out)
 
 
 def _show(out: Printer, result: Remembered) -> None:
@@ -79,7 +73,7 @@ def _show(out: Printer, result: Remembered) -> None:
         if meta.similar_to:
             alike = f" (similarity {meta.similarity:.2f})"
             out.line("Most like ", (meta.similar_to, "bold"), (alike, "muted"))
-        _show_order(out, order.model_copy(update={"meta": meta}))
+        show_proposed(out, order.model_copy(update={"meta": meta}))
     for label, notes in (("Superseded: ", result.superseded), ("Restored: ", result.restored)):
         if notes:
             out.line((label, "info bold"), ", ".join(notes))

@@ -2,12 +2,12 @@ from signoff.console.cli.arguments import completing
 from signoff.console.cli.arguments.options import orders_argument
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
+from signoff.console.cli.commands._decisions import decided
 from signoff.console.cli.reply import Reply
-from signoff.console.cli.views.decisions import decided
 
 
 @command(section="Review", example="signoff reopen 7k2m")
 @orders_argument(completing.settled_orders("rejected"))
 def reopen(call: Call, orders: tuple[str, ...]) -> Reply:
     """Put rejected orders back in the inbox."""
-    return decided(call.store, orders, "Back in the inbox", call.store.changes.reopen)
+    return decided(call, orders, "Back in the inbox", call.store.changes.reopen)

@@ -9,8 +9,9 @@ from signoff.console.cli.arguments import completing
 from signoff.console.cli.arguments.options import reason_option
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
-from signoff.console.cli.reply import Reply, refusal_keys
-from signoff.console.cli.views.proposals import proposed
+from signoff.console.cli.commands._decisions import show_refusals, with_refusals
+from signoff.console.cli.reply import Reply
+from signoff.console.cli.views.proposals import show_proposed
 from signoff.core.errors import SignoffError
 
 if TYPE_CHECKING:
@@ -38,12 +39,10 @@ def restore(call: Call, notes: tuple[str, ...], reason: str) -> Reply:
 
     def show(out: Printer) -> None:
         for order in orders:
-            if show_order := proposed(order).show:
-                show_order(out)
-        for note, refusal in refusals.items() if len(notes) > 1 else ():
-            out.line((f"Refused {note}: ", "danger bold"), refusal.message)
+            show_proposed(out, order)
+        if len(notes) > 1:
+            show_refusals(out, refusals)
         if not (orders or refusals):
             out.line(("Nothing to do: ", "bold"), "no note that you named is superseded.")
 
-    refused = [{**refusal_keys(refusal), "note": note} for note, refusal in refusals.items()]
-    return Reply({"orders": orders, "refused": refused}, show, next(iter(refusals.values()), None))
+    return with_refusals(call, Reply({"orders": orders}, show), refusals, "note")

@@ -15,7 +15,11 @@ if TYPE_CHECKING:
     from signoff.core.recall.search.ranking import Hit
 
 
-@command(section="Notes", example="signoff search cache expiry\nsignoff search --all -- --force")
+@command(
+    section="Notes",
+    example="signoff search cache expiry\nsignoff search --all -- --force",
+    tip="Words that begin with a dash go after `--`, as in `signoff search -- --force`.",
+)
 @click.argument("query", nargs=-1, required=True, metavar="QUERY")
 @click.option("--all", "include_hidden", is_flag=True, help="Superseded and archived notes too.")
 @limit_option

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from signoff.console.cli.arguments.options import reason_option
+from signoff.console.cli.arguments.options import CHANGE_CLASS, reason_option
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
 from signoff.console.cli.reply import Reply
@@ -16,8 +16,6 @@ if TYPE_CHECKING:
     from signoff.console.cli.printing.printer import Printer
     from signoff.core.trust.desk import Standing
 
-_CLASS = click.Choice(ChangeClass, case_sensitive=False)
-
 
 @command(
     section="Trust",
@@ -25,8 +23,8 @@ _CLASS = click.Choice(ChangeClass, case_sensitive=False)
 )
 @click.argument("new_tier", type=click.Choice(Tier, case_sensitive=False), required=False)
 @click.option("--actor", metavar="NAME", help="For this agent only, within the store's tier.")
-@click.option("--tighten", type=_CLASS, metavar="A-E", help="Make this class ask.")
-@click.option("--loosen", type=_CLASS, metavar="A-E", help="Lift that tightening.")
+@click.option("--tighten", type=CHANGE_CLASS, metavar="A-E", help="Make this class ask.")
+@click.option("--loosen", type=CHANGE_CLASS, metavar="A-E", help="Lift that tightening.")
 @click.option("--path", metavar="GLOB", help="Tighten or loosen only for these notes.")
 @click.option("--override", is_flag=True, help="Go to full though a reading is not met.")
 @reason_option("Why. An override needs it.")
@@ -60,10 +58,11 @@ def _show(out: Printer, standing: Standing, actor: str | None) -> None:
     out.line(f"The tier of {actor or 'this store'} is ", (standing.tier, "bold"), ".")
     out.line()
     out.table(
-        ("tier", *(f"{letter} {name}" for letter, name in CLASS_NAMES.items())),
+        ("", "tier", *(f"{letter} {name}" for letter, name in CLASS_NAMES.items())),
         (
             (
-                (f"{'>' if row is standing.tier else ' '} {row}", "bold"),
+                ">" if row is standing.tier else "",
+                (row, "bold"),
                 *((cell.replace("_", " "), CELL_INKS[cell]) for cell in cells.values()),
             )
             for row, cells in TABLE.items()

@@ -4,8 +4,8 @@ from signoff.console.cli.arguments import completing
 from signoff.console.cli.arguments.options import orders_argument, reason_option
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
+from signoff.console.cli.commands._decisions import decided
 from signoff.console.cli.reply import Reply
-from signoff.console.cli.views.decisions import decided
 
 
 @command(section="Review", example="signoff withdraw 7k2m --as planner")
@@ -16,5 +16,5 @@ def withdraw(call: Call, orders: tuple[str, ...], reason: str) -> Reply:
     store = call.store
     answer = partial(store.requests.withdraw, reason=reason)
     return decided(
-        store, orders, "Withdrawn", partial(store.changes.withdraw, reason=reason), answer
+        call, orders, "Withdrawn", partial(store.changes.withdraw, reason=reason), answer
     )

@@ -2,7 +2,6 @@
 
 import io
 import os
-import signal
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
@@ -13,7 +12,8 @@ from signoff.console.cli.reply import Reply, refusal_keys
 from signoff.core.errors import ErrorCode, SignoffError, disk_error
 
 DONE, REFUSED, WRONG_USAGE = 0, 1, 2
-PIPE_CLOSED = 128 + signal.SIGPIPE
+PIPE_CLOSED = 141
+"""What a shell reports for a program that SIGPIPE ended."""
 
 
 def prepare_streams() -> None:

@@ -41,7 +41,8 @@ def summary(order: Order) -> list[Part]:
 
 
 def flags_of(order: Order) -> Part:
-    return ",".join(order.flags), "warning"
+    """With `grouped` for one that is decided together with others."""
+    return ",".join([*order.flags, "grouped"] if order.group else order.flags), "warning"
 
 
 def order_table(

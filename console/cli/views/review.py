@@ -105,7 +105,9 @@ def _next_step(review: Review) -> str | None:
     if order.needs_attention:
         return f"{accept} keeps this edit, and {undo} undoes it."
     if order.waits:
-        return f"{reject} turns it down." if review.obstacle else f"Next: {accept}, or {reject}."
+        step = f"{reject} turns it down." if review.obstacle else f"Next: {accept}, or {reject}."
+        size = len(review.group) + 1
+        return f"{step} That decides its whole group, now {size:,} orders." if size > 1 else step
     if order.rollback_status in ("clean", "merges"):
         return f"{undo} undoes it."
     return f"`signoff reopen {order.id}` brings it back." if order.state == "rejected" else None

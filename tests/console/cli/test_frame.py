@@ -52,10 +52,18 @@ def test_help_and_version_have_a_json_form(signoff):
         (["INBOX"], "inbox"),
         (["note", "ad"], "note add"),
         (["merge"], "note merge"),
+        (["approve", "7k2m"], "accept"),
+        (["note", "rm"], "note delete"),
+        (["help"], "--help"),
     ],
 )
 def test_a_mistyped_command_gets_a_suggestion(signoff, words, meant):
     assert f"`signoff {meant}`" in signoff.refused("usage", *words)["message"]
+
+
+def test_wrong_usage_is_answered_with_an_example(signoff):
+    assert "`signoff remember --text " in signoff.refused("usage", "remember", "Some words")["hint"]
+    assert "B merge" in signoff.refused("usage", "inbox", "--class", "merge")["message"]
 
 
 def test_a_group_alone_is_wrong_usage(signoff):

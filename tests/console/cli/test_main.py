@@ -26,6 +26,13 @@ def test_json_loads_neither_rich_nor_textual(signoff, desk, words):
     assert imported(ran.err) & {"click", "rich", "textual"} == {"click"}
 
 
+def test_the_inbox_as_json_loads_nothing_that_only_people_need(signoff):
+    loaded = signoff.process("inbox", "--json", env={"PYTHONPROFILEIMPORTTIME": "1"}).err
+    assert "signoff.core.store" in loaded
+    for module in ("shell_completion", "cli.views", "printing.printer", "console.text"):
+        assert module not in loaded
+
+
 def test_the_entry_point_imports_only_the_standard_library():
     code = (
         "import sys; known = set(sys.modules); import signoff.console.cli.main;"

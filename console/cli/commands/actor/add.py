@@ -18,5 +18,5 @@ from signoff.core.trust.actors import Role
 def add(call: Call, name: str, roles: tuple[Role, ...]) -> Reply:
     """Register an actor, or replace its roles."""
     actor = call.store.actors.add(name, *roles)
-    said = f" is now {' and '.join(actor.roles)}."
+    said = f" now has the role of {' and '.join(actor.roles)}."
     return Reply({"actor": actor}, lambda out: out.line((actor.name, "bold"), said))

@@ -7,5 +7,6 @@ backup = Group(
 
     A backup is one file with the ledger, the notes and the settings. It is written to
     .signoff/backups/, on the store's own disk, so copy it elsewhere too.""",
-    example="signoff backup create\nsignoff backup restore generation-000003.db ~/notes-restored",
+    example="signoff backup create\n"
+    "signoff backup restore .signoff/backups/generation-000003.db ~/restored",
 )

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from signoff.console.cli.printing.printer import Printer
 
 
-@command(example="signoff backup restore generation-000003.db ~/notes-restored")
+@command(example="signoff backup restore .signoff/backups/generation-000003.db ~/restored")
 @click.argument("file", type=click.Path(readable=False, path_type=Path))
 @click.argument("folder", type=FOLDER, metavar="DIR")
 def restore(call: Call, file: Path, folder: Path) -> Reply:

@@ -99,3 +99,20 @@ def test_accepting_an_outside_edit_keeps_it(signoff, desk):
     desk.write("index", "<!-- hidden -->\n")
     [order] = desk.reviewer.scan().orders
     assert signoff.text("accept", order.id).startswith("Kept: ")
+
+
+def test_an_order_that_joined_the_group_unseen_is_pointed_out(signoff, desk):
+    seen = desk.agent.merge("index", "One more line.", group="tidy")
+    assert "whole group" not in signoff.text("show", seen.id)
+    late = desk.agent.delete("plan", group="tidy")
+    assert "its whole group, now 2 orders" in signoff.text("show", seen.id)
+    assert signoff.text("inbox").count("grouped") == 2
+    named, joined, warning = signoff.text("accept", seen.id[:5].upper()).splitlines()
+    assert named == f"Accepted: merge index (order {seen.id})"
+    assert joined.startswith(f"Accepted, with its group: delete plan (order {late.id}) flagged br")
+    assert warning.startswith(f"That wrote 1 order that you did not name. `signoff show {late.id}`")
+
+
+def test_a_group_that_was_named_whole_gets_no_warning(signoff, desk):
+    ids = [desk.agent.merge(note, "More.", group="tidy").id for note in ("plan", "index")]
+    assert "group" not in signoff.text("accept", *ids)

@@ -108,7 +108,7 @@ def test_blame(signoff, desk):
 
 
 def test_actors_are_added_and_listed(signoff):
-    assert signoff.text("actor", "add", "bot") == "bot is now agent.\n"
+    assert signoff.text("actor", "add", "bot") == "bot now has the role of agent.\n"
     added = signoff.json("actor", "add", "lead", "--role", "Reviewer", "--role", "operator")
     assert added["actor"] == {"name": "lead", "roles": ["operator", "reviewer"]}
     assert added["actor"] in signoff.json("actor", "list")["actors"]

@@ -16,3 +16,9 @@ def test_hits_are_listed_for_programs_and_people(desk, signoff):
 def test_finding_nothing_is_no_refusal(signoff):
     assert signoff.json("search", '"*')["hits"] == []
     assert "--all" in signoff.text("search", "zebra")
+
+
+def test_words_with_a_dash_are_told_where_to_go(signoff, desk):
+    desk.do("add", "cleaning", "Never run rm -rf here.")
+    assert "after `--`" in signoff.refused("usage", "search", "-rf")["hint"]
+    assert signoff.text("search", "--", "-rf").startswith("cleaning")

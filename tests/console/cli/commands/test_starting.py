@@ -103,3 +103,8 @@ def test_a_folder_with_no_store_is_offered_init_or_the_demo(elsewhere, opened, m
     elsewhere.text()
     assert [is_demo(root) for root in opened] == {"init": [False], "demo": [True], None: []}[choice]
     assert (Store.find(elsewhere.folder) is not None) == (choice == "init")
+
+
+def test_init_inside_a_store_warns_that_the_notes_leave_it(signoff, desk):
+    assert "Warning" not in signoff.text("init")
+    assert f"Warning: the store {desk.root} around it" in signoff.text("init", "inner")

@@ -19,7 +19,7 @@ def test_the_tier_is_shown_set_and_guarded(signoff):
     assert signoff.json("tier", "FULL", "--override", "--reason", "trial")["tier"] == "full"
     assert signoff.json("tier", "plan", "--actor", "agent")["agents"] == {"agent": "plan"}
     shown = signoff.text("tier", "--tighten", "d", "--path", "rules/**")
-    assert "> full" in shown
+    assert ">  full" in shown
     assert "for everyone, in rules/**" in shown
     assert signoff.json("tier", "--loosen", "D", "--path", "rules/**")["tightened"] == []
     signoff.refused("usage", "tier", "full", "--tighten", "A")
@@ -67,3 +67,11 @@ def test_stats_has_its_four_counts_at_the_top_and_readiness_its_numbers(signoff)
     assert "1 generated, 0 decided" in signoff.text("stats")
     assert signoff.json("readiness")["readings"][2]["numbers"] == {"rollbacks": 1}
     assert "R3 Rollback has been used: met" in signoff.text("readiness")
+
+
+def test_the_inbox_says_when_it_left_requests_out(signoff):
+    for step in ("One", "Two"):
+        plan = f"{{steps: [{step}], classes: [A], paths: [log]}}"
+        signoff.json("plan", "submit", "--text", plan, "--as", "bot")
+    assert [signoff.json("inbox", "--limit", most)["more"] for most in (1, 2)] == [True, False]
+    assert "Raise --limit" in signoff.text("inbox", "--limit", 1)

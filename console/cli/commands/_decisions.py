@@ -1,0 +1,109 @@
+"""What the commands that decide orders share: each order has its own outcome."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from signoff.console.cli.call import Call
+from signoff.console.cli.reply import Reply, refusal_keys
+from signoff.console.cli.views.orders import summary
+from signoff.console.text.counts import counted
+from signoff.core.errors import SignoffError
+
+if TYPE_CHECKING:
+    from signoff.console.cli.printing.printer import Printer
+    from signoff.core.changes.orders import Order
+    from signoff.core.trust.requests import Request
+
+
+def decided(
+    call: Call,
+    named: Sequence[str],
+    outcome: str,
+    decide: Callable[..., Sequence[Order]],
+    answer: Callable[[str], Request] | None = None,
+) -> Reply:
+    """`decide` is given the orders among `named`, and `answer` each of the requests.
+
+    `outcome` is the word for one that went through, such as `Rejected`.
+    """
+    from signoff.core.changes.results import PartlyRefusedError
+
+    refusals: dict[str, SignoffError] = {}
+    requests: list[Request] = []
+    order_names = []
+    for name in dict.fromkeys(named):
+        try:
+            if answer and call.store.requests.is_request(name):
+                requests.append(answer(name))
+            else:
+                order_names.append(name)
+        except SignoffError as error:
+            refusals[name] = error
+    orders: Sequence[Order] = ()
+    try:
+        orders = decide(*order_names) if order_names else ()
+    except PartlyRefusedError as partly:
+        orders, refusals = partly.done, refusals | partly.refusals
+    except SignoffError as error:
+        if not requests:
+            raise
+        refusals |= dict.fromkeys(order_names, error)
+
+    def show(out: Printer) -> None:
+        _show_orders(out, outcome, orders, order_names)
+        _show_requests(out, outcome, requests)
+        if len(orders) + len(requests) + len(refusals) > 1:
+            show_refusals(out, refusals)
+
+    reply = Reply({"orders": orders, "requests": requests}, show)
+    return with_refusals(call, reply, refusals, "order")
+
+
+def with_refusals(
+    call: Call, reply: Reply, refusals: Mapping[str, SignoffError], key: str
+) -> Reply:
+    """The reply with each refusal under `refused`, where `key` holds the name that was typed."""
+    for typed, refusal in refusals.items():
+        call.explain(refusal, [typed])
+    refused = [{**refusal_keys(refusal), key: typed} for typed, refusal in refusals.items()]
+    return Reply(
+        {**reply.data, "refused": refused}, reply.show, next(iter(refusals.values()), None)
+    )
+
+
+def show_refusals(out: Printer, refusals: Mapping[str, SignoffError]) -> None:
+    for typed, refusal in refusals.items():
+        out.line((f"Refused {typed}: ", "danger bold"), refusal.message)
+
+
+def _show_requests(out: Printer, outcome: str, requests: Sequence[Request]) -> None:
+    for request in requests:
+        out.line((f"{outcome}: ", "good bold"), f"{request.title} ({request.kind} {request.id})")
+
+
+def _show_orders(out: Printer, outcome: str, orders: Sequence[Order], named: Sequence[str]) -> None:
+    """An order that was not named came with its group, and its reviewer may never have seen it."""
+    prefixes = tuple(filter(None, (typed.strip().lower() for typed in named)))
+    unnamed = {o.id: o for o in orders if o.group and not o.id.startswith(prefixes)}
+    for order in orders:
+        word = _word(order, outcome)
+        if order.id in unnamed:
+            flags = f" flagged {', '.join(order.flags)}" if order.flags else ""
+            out.line(
+                (f"{word}, with its group: ", "warning bold"), *summary(order), (flags, "warning")
+            )
+        else:
+            out.line((f"{word}: ", "good bold"), *summary(order))
+    if written := [order.id for order in unnamed.values() if order.state == "executed"]:
+        out.hint(
+            f"That wrote {counted(len(written), 'order')} that you did not name. "
+            f"`signoff show {written[-1]}` has a diff, and `rollback` undoes the whole group."
+        )
+
+
+def _word(order: Order, outcome: str) -> str:
+    if order.decision and order.decision.no_op:
+        return "Closed, as it would change nothing"
+    return "Kept" if order.kind == "external" and not order.waits else outcome
