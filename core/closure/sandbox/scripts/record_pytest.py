@@ -7,6 +7,7 @@ short leaves none.
 from __future__ import annotations
 
 import ast
+import gc
 import inspect
 import json
 import os
@@ -93,6 +94,8 @@ def main() -> None:
     sys.argv[:] = ["pytest", *arguments]
     # Only now that pytest is loaded, or a pytest.py in the commit would stand in for it.
     sys.path[:1] = [os.getcwd(), os.path.join(os.getcwd(), "src")]
+    # pytest collects garbage several times as it ends, and need not search its own modules.
+    gc.freeze()
     recorder = Recorder()
     exit_code = pytest.main(arguments, plugins=[recorder])
     facts = {"outcomes": recorder.outcomes, "plugins": recorder.plugins, "forced": recorder.forced}

@@ -20,11 +20,12 @@ def _within(path: str, folder: str) -> bool:
 def _exported(path: str) -> str:
     """The same place in the export. An environment inside the working tree stays where it is."""
     real = os.path.realpath(path)
+    if not _within(real, _TREE):
+        return path
     kept = [os.path.realpath(folder) for folder in (sys.prefix, sys.base_prefix, _EXPORT)]
-    kept = [folder for folder in kept if not _within(_TREE, folder)]
-    if _within(real, _TREE) and not any(_within(real, folder) for folder in kept):
-        return _EXPORT + real[len(_TREE) :]
-    return path
+    if any(_within(real, folder) and not _within(_TREE, folder) for folder in kept):
+        return path
+    return _EXPORT + real[len(_TREE) :]
 
 
 class _Redirect:
