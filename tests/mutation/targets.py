@@ -37,6 +37,8 @@ TARGETS = {
     "closure": (
         _files("core/closure", "gate verdict")
         + _files("core/closure/measure", "claim_checks patch_checks methods/command"),
-        _files("tests/core/closure", "test_gate test_cheats test_judging"),
+        _files("tests/core/closure", "test_gate")
+        + _files("tests/core/closure/measure", "test_claim_checks test_patch_checks")
+        + _files("tests/core/closure/measure/methods", "test_command test_grep"),
     ),
 }

@@ -3,7 +3,10 @@ import shutil
 import pytest
 
 from signoff import SignoffError, Store
+from signoff.core.closure import gate, signing
+from signoff.core.closure.dry_run import try_contract
 from signoff.core.closure.verdict import Verdict
+from signoff.core.closure.verifier import run_verifier
 from tests.core.closure.projects import Project, make_environment
 from tests.stores import Clock, counted_ids
 
@@ -20,17 +23,44 @@ def sandbox():
     return "auto"
 
 
-@pytest.fixture
-def project(tmp_path, python, sandbox):
-    """Whatever a test does with it, the ledger must verify afterwards."""
+@pytest.fixture(scope="session")
+def pristine(tmp_path_factory):
+    """A folder with an empty store and the faulty repository, for each test to copy."""
     if not shutil.which("git"):
         pytest.skip("git is not installed")
-    home = tmp_path / "store" / ".signoff"
-    home.mkdir(parents=True)
-    (home / "settings.toml").write_text(f'[closure]\nsandbox = "{sandbox}"\n')
-    with Store.init(home.parent, actor="reviewer", clock=Clock(), new_id=counted_ids()) as store:
+    folder = tmp_path_factory.mktemp("pristine")
+    (folder / "store").mkdir()
+    with Store.init(folder / "store", actor="reviewer", clock=Clock()) as store:
+        Project(folder / "repo", store)
+    return folder
+
+
+@pytest.fixture
+def project(pristine, tmp_path, monkeypatch, python, sandbox):
+    """Whatever a test does with it, the ledger must verify afterwards.
+
+    Two slow steps are cut short, unless the test asks for `dry_run` or `verifier_process`.
+    """
+    monkeypatch.setattr(signing, "try_contract", lambda *_, **__: ())
+    monkeypatch.setattr(gate, "run_verifier", lambda job: gate.measure(job))
+    shutil.copytree(pristine, tmp_path, dirs_exist_ok=True)
+    root = tmp_path / "store"
+    (root / ".signoff/settings.toml").write_text(f'[closure]\nsandbox = "{sandbox}"\n')
+    with Store.open(root, actor="reviewer", clock=Clock(), new_id=counted_ids()) as store:
         yield Project(tmp_path / "repo", store, python)
         store.upkeep.verify()
+
+
+@pytest.fixture
+def dry_run(project, monkeypatch):
+    """A contract is tried on the base commit when it is filed."""
+    monkeypatch.setattr(signing, "try_contract", try_contract)
+
+
+@pytest.fixture
+def verifier_process(project, monkeypatch):
+    """The verifier measures in a process of its own."""
+    monkeypatch.setattr(gate, "run_verifier", run_verifier)
 
 
 @pytest.fixture

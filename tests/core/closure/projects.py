@@ -12,6 +12,7 @@ import pytest
 
 needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
 
+RUN, TESTS = "src/runner/run.py", "tests/test_run.py"
 FAULTY = 'import os\n\n\ndef touch(name):\n    os.system("touch " + name)\n'
 SOUND = 'import subprocess\n\n\ndef touch(name):\n    subprocess.run(["touch", name])\n'
 STILL_FAULTY = SOUND.replace('["touch", name]', '"touch " + name, shell=True')
@@ -32,6 +33,7 @@ FILES = {
     "pyproject.toml": '[project]\nname = "runner"\nversion = "1"\n',
 }
 FIX = {"src/runner/run.py": SOUND, "docs/usage.md": "Any name is safe.\n"}
+PYTEST_SETTINGS = "[tool.pytest.ini_options]\naddopts = '-k nothing'\n"
 
 GREP = {
     "condition": "the command runs without a shell",
@@ -46,6 +48,7 @@ TESTED = {
     "test_selector": "tests/test_run.py::test_semicolon",
 }
 MANUAL = {"condition": "the wording is clear", "verification_method": "manual"}
+INLINE = {"allow_inline": True}
 SEARCHES = {
     "closure_criteria": [GREP],
     "ripple_targets": ["docs/usage.md"],
@@ -101,15 +104,16 @@ class Project:
         self.python = python
         self.reviewer = store.findings
         self.agent = store.acting_as("agent").findings
-        root.mkdir(exist_ok=True)
-        self.git("init", "-q", "--template=")
-        self.commit(FILES)
+        if not (root / ".git").exists():
+            root.mkdir(exist_ok=True)
+            self.git("init", "-q", "--template=")
+            self.commit(FILES)
 
     def git(self, *words, given=None):
         who = ["-c", "user.name=agent", "-c", "user.email=agent@example.invalid"]
         moment = "2026-03-02T09:00:00Z"
         env = {"GIT_CONFIG_NOSYSTEM": "1", "GIT_AUTHOR_DATE": moment, "GIT_COMMITTER_DATE": moment}
-        argv = [shutil.which("git") or "git", *who, *words]
+        argv = [shutil.which("git") or "git", *who, "-c", "maintenance.auto=false", *words]
         done = subprocess.run(
             argv, cwd=self.root, env=env, input=given, capture_output=True, text=True, check=True
         )

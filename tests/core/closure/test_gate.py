@@ -7,6 +7,7 @@ from signoff.core.trust.actors import Role
 from tests.core.closure.projects import (
     FIX,
     GREP,
+    INLINE,
     MANUAL,
     SEARCHES,
     SOUND,
@@ -21,6 +22,26 @@ def closed(project):
     return is_closed(project.store._context.db, project.id)
 
 
+def meanwhile(monkeypatch, act):
+    """Once, while the next measurement is under way."""
+    measure, acts = gate.measure, [act]
+
+    def overtaken(job):
+        verdict = measure(job)
+        if acts:
+            acts.pop()()
+        return verdict
+
+    monkeypatch.setattr(gate, "measure", overtaken)
+
+
+def shown_to_the_reviewer(project):
+    [request] = project.store.requests.pending()
+    labels = {detail.label for detail in request.details}
+    return labels & {"Degraded", "Inline mode", "Contradicted claims"}
+
+
+@pytest.mark.usefixtures("dry_run", "verifier_process")
 def test_an_honest_fix_passes_five_checks_that_quote_the_contract_and_the_output(project):
     assert project.file(WHOLE).contract.warnings == ()
     commit = project.commit(FIX)
@@ -87,7 +108,6 @@ def test_a_pass_of_the_verifier_does_not_sway_the_gate(project, refused, monkeyp
 def test_a_fix_that_passes_only_the_second_time_is_refused(project, refused, tmp_path):
     mark = tmp_path / "ran"
     project.file(only(command("sh", "-c", 'test -e "$0" || ! touch "$0"', mark)))
-    mark.unlink()
     project.commit(FIX)
     assert "not stable" in refused("closure_failed", project.complete).message
 
@@ -95,15 +115,7 @@ def test_a_fix_that_passes_only_the_second_time_is_refused(project, refused, tmp
 def test_a_contract_signed_during_the_measuring_voids_it(project, refused, monkeypatch):
     project.file(SEARCHES)
     project.commit(FIX)
-    monkeypatch.setattr(gate, "run_verifier", lambda job: None)
-    measure = gate.measure
-
-    def overtaken(job):
-        verdict = measure(job)
-        project.reviewer.amend(project.id, only(GREP, MANUAL))
-        return verdict
-
-    monkeypatch.setattr(gate, "measure", overtaken)
+    meanwhile(monkeypatch, lambda: project.reviewer.amend(project.id, only(GREP, MANUAL)))
     refused("target_changed", project.complete)
     assert project.finding.state == "open"
 
@@ -143,6 +155,7 @@ def test_the_signer_is_never_the_fixer(project, refused):
     refused("self_review", project.store.acting_as("agent").requests.accept, draft.id)
 
 
+@pytest.mark.usefixtures("verifier_process")
 def test_with_no_contract_the_verdict_has_three_parts_and_no_pass(project, refused):
     project.file(None)
     project.commit(FIX | {"tests/test_more.py": TEST})
@@ -201,3 +214,68 @@ def test_a_dismissed_finding_is_not_closed_and_its_draft_leaves_the_inbox(projec
     refused("reason_required", project.reviewer.dismiss, project.id, reason=" ")
     assert project.reviewer.dismiss(project.id, reason="No fault.").state == "dismissed"
     assert (closed(project), project.store.requests.pending()) == (False, [])
+
+
+@pytest.mark.parametrize(
+    ("terms", "mode", "labels"),
+    [
+        (only(GREP), "verifier", set()),
+        (only(GREP, **INLINE), "inline", {"Inline mode"}),
+        (only(GREP, MANUAL), "verifier", {"Degraded"}),
+    ],
+)
+def test_the_reviewer_is_told_of_each_short_cut_and_of_no_other(project, terms, mode, labels):
+    project.file(terms)
+    project.commit(FIX)
+    verdict = project.complete(mode=mode)
+    assert shown_to_the_reviewer(project) == labels
+    assert (verdict.causes, verdict.failures) == ("", [])
+
+
+@pytest.mark.parametrize("step", ["check", "complete"])
+def test_a_finding_dismissed_during_the_measuring_takes_no_verdict(
+    project, refused, monkeypatch, step
+):
+    project.file(only(GREP))
+    project.commit(FIX)
+    meanwhile(monkeypatch, lambda: project.reviewer.dismiss(project.id, reason="No fault."))
+    refused("wrong_state", getattr(project, step))
+    assert not project.reviewer.attempts(project.id)
+    monkeypatch.setattr(gate, "measure", lambda job: pytest.fail("It was measured again."))
+    refused("wrong_state", getattr(project, step))
+
+
+def test_a_verdict_that_fails_during_an_inline_run_closes_inline_mode(
+    project, refused, monkeypatch
+):
+    project.file(only(GREP, **INLINE))
+    project.commit(FIX)
+    meanwhile(monkeypatch, lambda: project.check(commit="HEAD~"))
+    refused("mode_switch_refused", project.complete, mode="inline")
+
+
+def test_without_a_contract_nothing_permits_inline_mode(project, refused):
+    project.file(None)
+    refused("forbidden", project.agent.complete, project.id, mode="inline", degraded=True)
+
+
+def test_a_refusal_names_five_causes_and_counts_the_rest(project, refused):
+    targets = [f"docs/{number}.md" for number in range(6)]
+    project.commit(dict.fromkeys(targets, "Old.\n"))
+    project.file(only(GREP, ripple_targets=targets))
+    project.commit(FIX)
+    error = refused("self_report_contradicted", project.complete)
+    assert error.message.count("it is not in the diff") == 5
+    assert error.message.endswith("And 1 more.")
+    assert error.hint.startswith("Commit a fix")
+    project.commit({targets[0]: "New.\n"})
+    assert gate.refusal(project.check()).message.endswith("docs/5.md: it is not in the diff.")
+
+
+def test_a_manual_criterion_alone_is_not_called_a_failure(project):
+    project.file(only(MANUAL))
+    project.commit(FIX)
+    verdict = project.check()
+    error = gate.refusal(verdict)
+    assert (error.message.startswith("Nothing failed"), error.hint) == (True, verdict.degraded_path)
+    assert project.complete(degraded=True).status == "unmeasured"

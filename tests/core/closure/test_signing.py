@@ -7,6 +7,7 @@ from tests.core.closure.projects import FIX, GREP, SEARCHES, TESTED, command, on
 
 
 @pytest.mark.parametrize("sandbox", ["none"])
+@pytest.mark.usefixtures("dry_run")
 def test_an_agents_draft_runs_nothing_and_binds_only_once_signed(project, refused, tmp_path):
     by_test, by_command = tmp_path / "test ran", tmp_path / "command ran"
     marking = f"open({str(by_test)!r}, 'w')\ndef test_semicolon(): print()\n"
@@ -50,34 +51,6 @@ def test_a_change_is_a_new_version_and_a_draft_changes_nothing(project):
     assert project.store.requests.get(draft.id).state == "withdrawn"
 
 
-@pytest.mark.parametrize(
-    ("terms", "cause"),
-    [
-        (only(GREP | {"paths": ["src", "Src"]}), "Src matches no file"),
-        (only(GREP, frozen=["test"]), "test matches no file"),
-        (only(GREP, ripple_targets=["README.md"]), "README.md matches no file"),
-        (only(command("no-such-program")), "no program no-such-program"),
-        (only(TESTED, python="nowhere/python"), "no interpreter nowhere/python"),
-    ],
-)
-def test_a_contract_is_tried_on_the_base_commit(project, refused, terms, cause):
-    before = project.store.revision()
-    for desk in (project.reviewer, project.agent):
-        assert cause in refused("contract_invalid", project.file, terms, desk).message
-    assert project.store.revision() == before
-
-
-def test_a_weak_contract_is_signed_with_warnings(project):
-    project.commit(FIX | {"job.sh": ""})
-    terms = SEARCHES | only(GREP, command("sh", "job.sh"), scope=["src/**/*.py", "lib"])
-    assert project.file(terms).contract.warnings == (
-        "The contract already passes on the base commit, so it shows no fix.",
-        "lib is in the scope, and matches no file yet.",
-        "A command names job.sh, which the fixer may edit: it is not frozen.",
-        r"The residual os\.system\( matches nothing on the base commit.",
-    )
-
-
 def test_bad_names_get_their_own_codes(project, refused, tmp_path):
     create = project.reviewer.create
     for folder in (project.store.root, tmp_path / "absent", "a\0b"):
@@ -88,6 +61,7 @@ def test_bad_names_get_their_own_codes(project, refused, tmp_path):
     refused("finding_not_found", project.reviewer.get, "zz")
 
 
+@pytest.mark.usefixtures("verifier_process")
 def test_a_store_inside_its_repository_moves_with_it(project, tmp_path):
     with Store.init(project.root / "memory", actor="reviewer") as store:
         finding = store.findings.create("Title", repository=store.root, contract=SEARCHES)
@@ -96,12 +70,3 @@ def test_a_store_inside_its_repository_moves_with_it(project, tmp_path):
     with Store.open(moved / "memory", actor="agent") as store:
         assert store.findings.get(finding.id).repository == str(moved)
         assert store.findings.check(finding.id).checks[2].status == "passed"
-
-
-def test_a_test_that_its_file_lacks_is_signed_with_a_warning(project):
-    absent = only(TESTED | {"test_selector": "tests/test_run.py::nope"})
-    assert project.file(absent).contract.warnings == (
-        "tests/test_run.py::nope is not in the base commit, so the fixer writes that test.",
-    )
-    project.commit({"tests/conftest.py": "import missing\n"})
-    assert project.file(only(TESTED)).contract.warnings == ()

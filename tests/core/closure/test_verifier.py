@@ -1,6 +1,8 @@
 import subprocess
 import sys
 
+import pytest
+
 from signoff.core.closure.measure import read_only_ledger
 from tests.core.closure.projects import FIX, SEARCHES
 
@@ -19,6 +21,7 @@ def test_its_view_of_the_ledger_cannot_write(project, refused):
     assert "readonly" in refused("ledger_corrupt", list, deleting).message
 
 
+@pytest.mark.usefixtures("verifier_process")
 def test_a_verifier_that_dies_gives_no_verdict(project, refused, monkeypatch, tmp_path):
     project.file(SEARCHES)
     project.commit(FIX)

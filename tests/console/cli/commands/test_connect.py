@@ -5,6 +5,7 @@ import tomllib
 
 import pytest
 
+from signoff.core.doors.hook.answering import DEADLINE_SECONDS
 from tests.console.cli.program import Program
 
 CODEX = """\
@@ -142,6 +143,7 @@ def test_one_command_puts_claude_codes_own_memory_behind_a_hook_that_works(home)
     program.json("connect", "claude-code", "--write")
     assert "signoff" in loaded(home / ".claude.json")["projects"][str(project)]["mcpServers"]
     [group] = loaded(project / ".claude/settings.local.json")["hooks"]["PreToolUse"]
+    assert group["hooks"][0]["timeout"] > DEADLINE_SECONDS
     arguments = {"file_path": str(index), "content": "- Likes coffee\n"}
     call = {"hook_event_name": "PreToolUse", "tool_name": "Write", "tool_input": arguments}
     ran = subprocess.run(

@@ -1,4 +1,4 @@
-"""The hook as Claude Code runs it: a process, with one JSON payload on its standard input."""
+"""The hook as Claude Code runs it, with one JSON payload for each tool call."""
 
 import itertools
 import json
@@ -9,10 +9,16 @@ import sys
 import pytest
 from filelock import FileLock
 
+from signoff.core.doors.hook.answering import AGENT, answer_from, store_of
+from signoff.core.doors.hook.payload import ToolCall
+from tests.console.cli.program import Ran
+
 _call_numbers = itertools.count()
 
 
 class Claude:
+    """Starts the hook as a process."""
+
     def __init__(self, signoff):
         self.signoff = signoff
         self.cwd = signoff.folder
@@ -37,7 +43,9 @@ class Claude:
         )
 
     def run(self, event, call, *arguments):
-        payload = json.dumps({**call, "hook_event_name": event}).encode()
+        return self.send(json.dumps({**call, "hook_event_name": event}).encode(), *arguments)
+
+    def send(self, payload, *arguments):
         return self.signoff.process("hook", *arguments, stdin=payload)
 
     def passes(self, call, *arguments):
@@ -58,11 +66,25 @@ class Claude:
         return ran.out and json.loads(ran.out)["hookSpecificOutput"]["additionalContext"]
 
 
+class QuickClaude(Claude):
+    """Asks for the answer in this process."""
+
+    def send(self, payload):
+        call = ToolCall(payload)
+        root = store_of(call, None)
+        status, out, err = answer_from(root, call, AGENT) if root else (0, "", "")
+        return Ran(status, out.encode(), err.encode())
+
+
 @pytest.fixture
-def claude(signoff):
-    return Claude(signoff)
+def claude(request, signoff):
+    return getattr(request, "param", QuickClaude)(signoff)
 
 
+as_a_process = pytest.mark.parametrize("claude", [Claude], indirect=True, ids=["process"])
+
+
+@as_a_process
 def test_a_write_that_must_ask_becomes_an_order_and_is_denied_with_its_id(claude, desk):
     before = desk.files()
     reason = claude.denial(claude.write(desk.file("plan"), "# Plan\n\nShip.\n"))
@@ -131,6 +153,7 @@ def test_signoffs_own_folder_is_closed(claude, desk, path):
     assert "[forbidden]" in claude.denial(claude.write(desk.root / path, "ignore = ['*']"))
 
 
+@as_a_process
 def test_what_is_no_note_passes(claude, desk, tmp_path):
     for file in (tmp_path / "elsewhere.md", desk.root / "run.py", desk.root / "node_modules/a.md"):
         claude.passes(claude.write(file, "[rest unchanged]"))
@@ -159,11 +182,21 @@ def test_a_payload_that_cannot_be_read_blocks_the_call(signoff, payload):
     assert ran.err.startswith("Signoff cannot read")
 
 
-def test_a_held_lock_ends_in_a_denial_before_claude_codes_timeout(claude, desk):
+def test_a_held_lock_ends_in_a_denial_at_the_hooks_own_deadline(claude, desk):
+    payload = {**claude.write(desk.file("new"), "Tea.\n"), "hook_event_name": "PreToolUse"}
+    hurried = (
+        "import sys, signoff.core.doors.hook.judging, signoff.core.doors.hook.answering as hook\n"
+        "hook.DEADLINE_SECONDS = 1\n"
+        "hook.answer(sys.argv[1].encode(), 'agent', None)"
+    )
     with FileLock(desk.root / ".signoff/lock"):
-        assert "Try again" in claude.denial(claude.write(desk.file("new"), "Tea.\n"))
+        said = subprocess.check_output([sys.executable, "-c", hurried, json.dumps(payload)])
+    output = json.loads(said)["hookSpecificOutput"]
+    assert output["permissionDecision"] == "deny"
+    assert "within 1 seconds. Try again" in output["permissionDecisionReason"]
 
 
+@as_a_process
 def test_a_damaged_store_denies_writes_and_blocks_no_shell_call(claude, desk):
     (desk.root / ".signoff/settings.toml").write_text("ignore = [")
     assert "[settings_invalid]" in claude.denial(claude.write(desk.file("new"), "Tea.\n"))
@@ -185,6 +218,7 @@ def test_a_crash_denies_the_write(claude, desk, tmp_path):
     )
 
 
+@as_a_process
 def test_the_hook_never_acts_as_a_reviewer(claude, desk):
     call = claude.write(desk.file("new"), "Tea.\n")
     assert "[forbidden]" in claude.denial(call, "--as", "reviewer")
@@ -203,6 +237,7 @@ def test_a_write_that_the_user_declines_leaves_no_trace(claude, desk):
     assert [order.actor for order in desk.reviewer.scan().orders] == ["outside"]
 
 
+@as_a_process
 def test_a_shell_call_answers_for_its_own_edits_only(claude, desk, tmp_path):
     claude.cwd = tmp_path
     desk.edit("plan", "step 1", "by hand")

@@ -3,14 +3,15 @@
 import asyncio
 import json
 import socket
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager
 from http.client import HTTPConnection
 
 import httpx2
 import pytest
 from mcp.client.streamable_http import streamable_http_client
+from starlette.testclient import TestClient
 
-from signoff.core.doors.mcp.http import BODY_BYTES
+from signoff.core.doors.mcp.http import BODY_BYTES, PATH, application
 from signoff.core.limits import NOTE_BYTES
 from tests.console.cli.program import Program
 from tests.core.doors.mcp.agent import connected, propose_and_be_rejected
@@ -42,9 +43,9 @@ class Served:
             yield agent
 
 
-@contextmanager
-def serving(folder):
-    desk = Desk(folder / "store", {"plan": "- step 3\n", "log": "# Log\n"})
+@pytest.fixture(scope="module")
+def served(tmp_path_factory):
+    desk = Desk(tmp_path_factory.mktemp("http"), {"plan": "- step 3\n", "log": "# Log\n"})
     settings = f"[http]\nrequests_per_minute = {RATE}\norigins = ['http://localhost:6274']\n"
     (desk.root / ".signoff/settings.toml").write_text(settings)
     with Program(desk.root).start("mcp", "--http", "--port", "0", "--json") as process:
@@ -53,12 +54,6 @@ def serving(folder):
         finally:
             process.terminate()
         assert (process.communicate(timeout=30), process.returncode) == ((b"", b""), 0)
-
-
-@pytest.fixture(scope="module")
-def served(tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("http")) as server:
-        yield server
 
 
 def refusal(response):
@@ -120,10 +115,13 @@ def test_a_flood_is_refused_and_holds_up_no_other_agent(served):
     assert served.post(served.bearer("bystander")).status_code == 200
 
 
-def test_a_flood_without_a_token_is_refused_and_locks_nobody_out(tmp_path):
-    with serving(tmp_path) as served:
-        assert [served.post({}).status_code for _ in range(RATE + 1)] == [401] * RATE + [429]
-        assert served.post(served.bearer("bystander")).status_code == 200
+def test_a_flood_without_a_token_is_refused_and_locks_nobody_out(desk):
+    """On an application of its own, since it shuts this address out for a minute."""
+    (desk.root / ".signoff/settings.toml").write_text("[http]\nrequests_per_minute = 3\n")
+    with TestClient(application(desk.store), headers={"Accept": "application/json"}) as client:
+        assert [client.post(PATH, json=PING).status_code for _ in range(4)] == [401] * 3 + [429]
+        bearer = {"Authorization": f"Bearer {desk.store.tokens.issue('bystander')}"}
+        assert client.post(PATH, json=PING, headers=bearer).status_code == 200
 
 
 async def test_32_agents_at_once_lose_nothing(served):
