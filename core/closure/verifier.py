@@ -11,6 +11,7 @@ from typing import IO, cast
 
 from signoff.core.closure.git.repository import system_program
 from signoff.core.closure.measure.measuring import Job, measure
+from signoff.core.closure.sandbox.lifeline import send_job
 from signoff.core.closure.verdict import Verdict
 from signoff.core.errors import ErrorCode, SignoffError
 
@@ -31,10 +32,9 @@ def run_verifier(job: Job) -> Verdict:
         stderr=subprocess.STDOUT,
         start_new_session=True,
     ) as process:
-        lifeline, said = cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
-        lifeline.write(job.model_dump_json().encode() + b"\n")
-        lifeline.flush()
-        last_line = said.read().decode(errors="replace").strip().rpartition("\n")[2]
+        send_job(process, job.model_dump_json())
+        said = cast(IO[bytes], process.stdout).read().decode(errors="replace")
+    last_line = said.strip().rpartition("\n")[2]
     try:
         answer = json.loads(last_line)
     except ValueError:

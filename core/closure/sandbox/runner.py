@@ -9,13 +9,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, NamedTuple, Self, cast
+from typing import NamedTuple, Self
 
 from signoff.core.closure.contract import DEFAULT_TIMEOUT, Contract
 from signoff.core.closure.git.export import export
 from signoff.core.closure.git.repository import SYSTEM_PATH, Repository, Tree
 from signoff.core.closure.sandbox import scripts
 from signoff.core.closure.sandbox.isolation import DEVICES, bubblewrap, chosen
+from signoff.core.closure.sandbox.lifeline import send_job
 from signoff.core.closure.settings import ClosureSettings
 from signoff.core.closure.verdict import Isolation
 from signoff.core.errors import disk_error
@@ -119,7 +120,7 @@ class Runner:
 
 
 def _supervised(job: dict[str, object], folder: Path, seconds: float) -> Ran:
-    """The supervisor ends the run when its input closes, so nothing outlives this process."""
+    """Run the job under `scripts/supervisor.py`."""
     with (
         tempfile.TemporaryFile() as answer,
         subprocess.Popen(
@@ -132,9 +133,7 @@ def _supervised(job: dict[str, object], folder: Path, seconds: float) -> Ran:
             start_new_session=True,
         ) as supervisor,
     ):
-        lifeline = cast(IO[bytes], supervisor.stdin)
-        lifeline.write(json.dumps(job).encode() + b"\n")
-        lifeline.flush()
+        send_job(supervisor, json.dumps(job))
         try:
             supervisor.wait(seconds + _GRACE_SECONDS)
             answer.seek(0)

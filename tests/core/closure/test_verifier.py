@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from signoff.core.closure.measure import read_only_ledger
-from tests.core.closure.projects import FIX, SEARCHES
+from tests.core.closure.projects import FIX, MANUAL, only
 
 
 def test_the_verifier_loads_no_code_that_appends_to_a_ledger():
@@ -22,11 +22,13 @@ def test_its_view_of_the_ledger_cannot_write(project, refused):
 
 
 @pytest.mark.usefixtures("verifier_process")
-def test_a_verifier_that_dies_gives_no_verdict(project, refused, monkeypatch, tmp_path):
-    project.file(SEARCHES)
+@pytest.mark.parametrize("start", ["read job", "exec <&-"], ids=["at work", "before it reads"])
+def test_a_verifier_that_dies_gives_no_verdict(project, refused, monkeypatch, tmp_path, start):
+    # The claim is more than a pipe holds.
+    project.file(only(*(MANUAL | {"condition": f"{n} " + "long " * 300} for n in range(100))))
     project.commit(FIX)
     broken = tmp_path / "python"
-    broken.write_text("#!/bin/sh\nread job\necho Out of memory\nexit 9\n")
+    broken.write_text(f"#!/bin/sh\n{start}\necho Out of memory\nexit 9\n")
     broken.chmod(0o755)
     monkeypatch.setattr(sys, "executable", str(broken))
     assert "(exit code 9). Out of memory" in refused("verifier_failed", project.complete).message
