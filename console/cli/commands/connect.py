@@ -54,7 +54,8 @@ def connect(call: Call, client: str, write: bool, agent: str | None, project: bo
         memory = claude_paths.memory_folder(here)
     to_adopt = memory if memory and not (memory / ".signoff").is_dir() else None
     if memory and not (call.named_folder or Store.find(".")):
-        root, project = memory if to_adopt else as_agent(call.open(memory), agent).root, True
+        root = to_adopt or as_agent(call.open(memory), agent).root
+        project = True
     else:
         root = as_agent(call.store, agent).root
     merges = CLIENTS[client](Connection(root, agent, here if project else None))

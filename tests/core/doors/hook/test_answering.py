@@ -161,14 +161,18 @@ def test_what_is_no_note_passes(claude, desk, tmp_path):
     assert desk.reviewer.log() == []
 
 
-def test_a_path_outside_any_store_loads_no_library(claude, tmp_path):
-    payload = {**claude.write(tmp_path / "a.md", ""), "hook_event_name": "PreToolUse"}
-    words = [sys.executable, "-X", "importtime", "-m", "signoff.console.cli", "hook"]
-    ran = subprocess.run(words, input=json.dumps(payload), capture_output=True, text=True)
-    loaded = {line.rpartition("|")[2].strip() for line in ran.stderr.splitlines()}
+def packages_loaded(*words, given=""):
+    words = [sys.executable, "-X", "importtime", *words]
+    ran = subprocess.run(words, input=given, capture_output=True, text=True)
     assert (ran.returncode, ran.stdout) == (0, "")
-    assert "signoff.core.doors.hook.payload" in loaded
-    assert not loaded & {"click", "pydantic", "sqlite3"}
+    return {line.rpartition("|")[2].strip().partition(".")[0] for line in ran.stderr.splitlines()}
+
+
+def test_a_path_outside_any_store_loads_the_standard_library_only(claude, tmp_path):
+    payload = {**claude.write(tmp_path / "a.md", ""), "hook_event_name": "PreToolUse"}
+    loaded = packages_loaded("-m", "signoff.console.cli", "hook", given=json.dumps(payload))
+    assert loaded - packages_loaded("-c", "") - sys.stdlib_module_names == {"signoff"}
+    assert "sqlite3" not in loaded
 
 
 @pytest.mark.parametrize(
