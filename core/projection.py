@@ -16,7 +16,7 @@ _FOLLOWERS = {
     "gate": "signoff.core.trust.track_record",
     "request": "signoff.core.trust.requests",
     "suggestion": "signoff.core.recall.suggesting.events",
-    "progress": "signoff.core.progress.events",
+    "progress": "signoff.core.progress.storage.events",
     "finding": "signoff.core.closure.events",
     "backup": "signoff.core.backups.events",
     "upkeep": "signoff.core.upkeep.events",

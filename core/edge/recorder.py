@@ -7,9 +7,10 @@ from pathlib import Path
 
 from signoff.core.backups.files import on_disk
 from signoff.core.clock import Clock, system_clock
-from signoff.core.edge import aggregating, preflight, preparing, resuming, sealed
+from signoff.core.edge import aggregating, preflight, sealed
 from signoff.core.edge.manifest import Manifest, starter
 from signoff.core.edge.mounts import mount_of
+from signoff.core.edge.phases import preparing, resuming
 from signoff.core.edge.report import Report
 from signoff.core.edge.session import Phase, Session
 from signoff.core.edge.system import System

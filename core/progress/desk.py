@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from signoff.core.changes.context import Context
-from signoff.core.progress.boards import read_board
 from signoff.core.progress.quota import Quotas
 from signoff.core.progress.rules.gaps import gaps
-from signoff.core.progress.rules.holds import holds
-from signoff.core.progress.tables import Tables
+from signoff.core.progress.rules.held_lanes import holds
+from signoff.core.progress.storage.reading import read_board
+from signoff.core.progress.storage.tables import Tables
 from signoff.core.progress.values.board import Board
 from signoff.core.progress.values.results import Gap, Hold, Refreshed
 from signoff.core.progress.values.run import Report
@@ -45,7 +45,7 @@ class ProgressDesk:
         workspace: Path | None = None,
     ) -> Refreshed:
         """Record a run. `Report.parse` makes a report from plain values."""
-        from signoff.core.progress.refreshing import refresh
+        from signoff.core.progress.operations.refreshing import refresh
 
         return refresh(self._context, goal_id, report, agent_id, workspace)
 

@@ -7,11 +7,13 @@ from signoff.core import limits
 from signoff.core.changes.context import Context
 from signoff.core.changes.text.signs import secrets
 from signoff.core.errors import ErrorCode, SignoffError
-from signoff.core.progress import conditions
-from signoff.core.progress.boards import is_person, read_board, speaker
-from signoff.core.progress.entry import Entry, writing
-from signoff.core.progress.resolving import Resolver, confirmation, parse_ref
-from signoff.core.progress.rules.public import not_public
+from signoff.core.progress.operations.speakers import is_person, require_member
+from signoff.core.progress.resolving import resume_conditions
+from signoff.core.progress.resolving.refs import confirmation, parse_ref, whole_finding_id
+from signoff.core.progress.resolving.resolver import Resolver, require_new
+from signoff.core.progress.rules.public_safety import not_public
+from signoff.core.progress.storage.draft import GoalDraft, writing
+from signoff.core.progress.storage.reading import read_board
 from signoff.core.progress.values.evidence import Evidence, EvidenceKind, Happening, Revocation
 from signoff.core.progress.values.goal import Goal
 from signoff.core.progress.values.todo import Trigger
@@ -36,14 +38,14 @@ class EvidenceDesk:
         self._context.actors.require("register checks", Role.REVIEWER)
         if found := secrets(" ".join(command)):
             raise not_public("command", found[0], "Let the command read it from a file.")
-        with writing(self._context, goal_id, "check_registered") as entry:
-            goal = entry.board.goal
+        with writing(self._context, goal_id, "check_registered") as draft:
+            goal = draft.board.goal
             if name is None:
-                entry.set_goal(readback=tuple(command))
+                draft.set_goal(readback=tuple(command))
             else:
                 checks = Goal.parse({**dict(goal), "checks": {**goal.checks, name: command}}).checks
-                entry.set_goal(checks={name: words for name, words in checks.items() if words})
-        return entry.board.goal
+                draft.set_goal(checks={name: words for name, words in checks.items() if words})
+        return draft.board.goal
 
     def confirm(self, goal_id: str, ref: str) -> Happening:
         """Vouch for a `pr:`."""
@@ -52,69 +54,55 @@ class EvidenceDesk:
         if kind is not EvidenceKind.PR:
             message = f"Only a pr: is confirmed by hand. The engine resolves a {kind}: itself."
             raise SignoffError(ErrorCode.INVALID_VALUE, message, "Try `signoff evidence check`.")
-        with writing(self._context, goal_id, "evidence_confirmed") as entry:
-            return entry.happened(confirmation(name), vouched=True)
+        with writing(self._context, goal_id, "evidence_confirmed") as draft:
+            return draft.happened(confirmation(name), vouched=True)
 
     def event(self, goal_id: str, what: str) -> Happening:
         """Record `pr_merged:REF`. Anyone's word wakes a todo, and only a person's is evidence."""
         context = self._context
-        condition = conditions.checked_condition(context, what)
+        condition = resume_conditions.checked_condition(context, what)
         if not condition.startswith(Trigger.PR_MERGED):
             message = f"The engine sees {condition.partition(':')[0]} for itself."
             raise SignoffError(ErrorCode.INVALID_VALUE, message, "Report only pr_merged:REF.")
-        with writing(context, goal_id, "event_seen") as entry:
+        with writing(context, goal_id, "event_seen") as draft:
             vouched = is_person(context)
-            for earlier in entry.tables.happenings(entry.board.goal.id, condition):
+            for earlier in draft.tables.happenings(draft.board.goal.id, condition):
                 if earlier.vouched or not vouched:
                     return earlier
-            return entry.happened(condition, vouched=vouched)
+            return draft.happened(condition, vouched=vouched)
 
     def replace(
         self, goal_id: str, ref: str, new: str, *, workspace: Path | None = None
     ) -> Evidence:
         """Put evidence that no run has used in the place of some that was revoked."""
         [evidence] = self.check(goal_id, new, workspace=workspace)
-        with writing(self._context, goal_id, "evidence_replaced", even_if_closed=True) as entry:
-            speaker(self._context, entry.board, None)
-            require_new(entry, [evidence], "A replacement")
-            for lost in _settle(entry, ref, withdrawn=False):
-                entry.cite([evidence], lost.cited_by, lost.agent_id, used=True)
+        with writing(self._context, goal_id, "evidence_replaced", even_if_closed=True) as draft:
+            require_member(self._context, draft.board)
+            require_new(draft.tables, draft.board.goal.id, [evidence], "A replacement")
+            for lost in _settle(draft, ref, withdrawn=False):
+                draft.cite([evidence], lost.cited_by, lost.agent_id, used=True)
         return evidence
 
     def withdraw(self, goal_id: str, ref: str, *, reason: str) -> None:
         """Accept that revoked evidence is gone. A run that cited it is never spent or accepted."""
         self._context.actors.require("withdraw evidence", Role.REVIEWER)
-        with writing(self._context, goal_id, "evidence_withdrawn", even_if_closed=True) as entry:
-            entry.words = limits.required_reason(reason, "Withdrawing evidence")
-            citing = [lost.cited_by for lost in _settle(entry, ref, withdrawn=True)]
-            if entry.board.goal.acceptance_run in citing:
-                entry.set_goal(acceptance_run=None)
+        with writing(self._context, goal_id, "evidence_withdrawn", even_if_closed=True) as draft:
+            draft.reason = limits.required_reason(reason, "Withdrawing evidence")
+            citing = [lost.cited_by for lost in _settle(draft, ref, withdrawn=True)]
+            if draft.board.goal.acceptance_run in citing:
+                draft.set_goal(acceptance_run=None)
 
 
-def require_new(entry: Entry, evidence: Sequence[Evidence], what: str) -> None:
-    goal = entry.board.goal.id
-    if any(one.fingerprint and not entry.tables.is_used(goal, one.fingerprint) for one in evidence):
-        return
-    reasons = [
-        f" {one.ref}: {'An earlier run used it.' if one.fingerprint else one.detail}"
-        for one in evidence
-    ]
-    raise SignoffError(
-        ErrorCode.EVIDENCE_REQUIRED,
-        f"{what} needs resolved evidence that no earlier run has used.{''.join(reasons)}",
-        "Cite something new, such as commit:HASH, doc:PATH or smoke:NAME.",
-    )
-
-
-def _settle(entry: Entry, ref: str, *, withdrawn: bool) -> list[Revocation]:
+def _settle(draft: GoalDraft, ref: str, *, withdrawn: bool) -> list[Revocation]:
+    """Close the gap of a revoked ref. Gives the citations that had lost it."""
     kind, name = parse_ref(ref)
     if kind is EvidenceKind.ORDER:
-        name = entry.context.orders.find(name).id
+        name = draft.context.orders.find(name).id
     elif kind is EvidenceKind.FINDING:
-        name = conditions.whole_finding_id(entry.context, name)
+        name = whole_finding_id(draft.context, name)
     whole = f"{kind}:{name}"
-    if not (lost := [one for one in entry.board.revoked if one.ref == whole]):
-        message = f"{ref} is not revoked evidence of {entry.board.goal.id}."
+    if not (lost := [one for one in draft.board.revoked if one.ref == whole]):
+        message = f"{ref} is not revoked evidence of {draft.board.goal.id}."
         raise SignoffError(ErrorCode.WRONG_STATE, message, "`signoff gaps` lists what is.")
-    entry.add("settlements", ref=whole, withdrawn=withdrawn)
+    draft.add("settlements", ref=whole, withdrawn=withdrawn)
     return lost

@@ -5,12 +5,13 @@ from pathlib import Path
 
 from signoff.core.changes.context import Context
 from signoff.core.errors import ErrorCode, SignoffError
-from signoff.core.progress.boards import read_board, speaking_lane
-from signoff.core.progress.entry import writing
-from signoff.core.progress.resolving import Resolver
+from signoff.core.progress.operations.speakers import speaking_lane
+from signoff.core.progress.resolving.resolver import Resolver
 from signoff.core.progress.rules import verdicts
-from signoff.core.progress.rules.public import check_all_public
-from signoff.core.progress.tables import Tables
+from signoff.core.progress.rules.public_safety import check_all_public
+from signoff.core.progress.storage.draft import writing
+from signoff.core.progress.storage.reading import read_board
+from signoff.core.progress.storage.tables import Tables
 from signoff.core.progress.values.experiment import (
     Artifact,
     Edge,
@@ -44,7 +45,7 @@ class Experiments:
         broken = [one.path for one in trial.artifacts if not _is_whole(resolver, one)]
         verdict, reason = verdicts.reduce(trial, broken)
         relation = verdicts.RELATIONS.get(verdict)
-        with writing(context, goal_id, "experiment_recorded") as entry:
+        with writing(context, goal_id, "experiment_recorded") as draft:
             if (earlier := self._find(board.goal.id, trial.id)) and earlier.edge:
                 message = f"{trial.id} already has the verdict {earlier.verdict}, which stands."
                 raise SignoffError(ErrorCode.WRONG_STATE, message, "Give a new result a new id.")
@@ -52,21 +53,21 @@ class Experiments:
                 id=trial.id,
                 goal_id=board.goal.id,
                 agent_id=agent,
-                at=entry.board.now,
+                at=draft.board.now,
                 trial=trial,
                 verdict=verdict,
                 reason=reason,
                 edge=relation
                 and Edge(result=trial.id, relation=relation, hypothesis=trial.hypothesis),
             )
-            entry.add("experiments", experiment)
+            draft.add("experiments", experiment)
         return experiment
 
     def promote(self, goal_id: str, experiment_id: str) -> Experiment:
         """It takes a reviewer, and a candidate that was measured on the holdout."""
         self._context.actors.require("promote a result", Role.REVIEWER)
-        with writing(self._context, goal_id, "experiment_promoted") as entry:
-            found = self._find(entry.board.goal.id, experiment_id)
+        with writing(self._context, goal_id, "experiment_promoted") as draft:
+            found = self._find(draft.board.goal.id, experiment_id)
             if found is None:
                 message = f"{goal_id} has no experiment {experiment_id!r}."
                 hint = "`signoff experiment list` lists them."
@@ -77,17 +78,15 @@ class Experiments:
                 raise SignoffError(ErrorCode.WRONG_STATE, message, hint)
             if not found.promoted_by:
                 found = found.model_copy(update={"promoted_by": self._context.actor})
-                entry.add("experiments", found)
+                draft.add("experiments", found)
         return found
 
     def list(self, goal_id: str, limit: int | None = None) -> Sequence[Experiment]:
         """The latest first. Their edges are the goal's graph of results."""
-        clause = "experiments WHERE goal = ? ORDER BY seq DESC LIMIT ?"
-        goal, most = self._tables.goal(goal_id).id, -1 if limit is None else limit
-        return self._tables.all(Experiment, clause, goal, most)
+        return self._tables.newest(Experiment, "experiments", goal_id, limit)
 
     def _find(self, goal: str, name: str) -> Experiment | None:
-        return self._tables.first(Experiment, "experiments WHERE goal = ? AND id = ?", goal, name)
+        return self._tables.by_id(Experiment, "experiments", goal, name)
 
 
 def _is_whole(resolver: Resolver, artifact: Artifact) -> bool:

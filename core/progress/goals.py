@@ -6,24 +6,24 @@ from pathlib import Path
 from signoff.core.changes import intents
 from signoff.core.changes.context import Context
 from signoff.core.errors import ErrorCode, SignoffError
-from signoff.core.progress import attempts, sinks, workspaces
-from signoff.core.progress.boards import (
+from signoff.core.progress.machine import workspaces
+from signoff.core.progress.operations import attempt_cap, sink_syncing
+from signoff.core.progress.operations.speakers import (
     PEOPLE,
-    board_of,
-    read_board,
     registered,
-    speaker,
+    require_member,
     speaking_lane,
 )
-from signoff.core.progress.entry import Entry, writing
 from signoff.core.progress.quota import quota_status
-from signoff.core.progress.rules import waking
+from signoff.core.progress.rules import lane_todos
 from signoff.core.progress.rules.audit import Audit, audit
 from signoff.core.progress.rules.closeout import loose_ends
 from signoff.core.progress.rules.gaps import gaps
-from signoff.core.progress.rules.public import public_text
+from signoff.core.progress.rules.public_safety import public_text
 from signoff.core.progress.rules.should_run import should_run
-from signoff.core.progress.tables import Tables
+from signoff.core.progress.storage.draft import GoalDraft, writing
+from signoff.core.progress.storage.reading import board_of, read_board
+from signoff.core.progress.storage.tables import Tables
 from signoff.core.progress.values.goal import Goal, Lane, Profile
 from signoff.core.progress.values.results import GoalStatus, LaneStatus
 from signoff.core.progress.values.run import Run
@@ -62,11 +62,11 @@ class Goals:
             if taken := self._tables.first(Goal, "goals WHERE id = ?", goal.id):
                 message = f"There is already a goal {taken.id}."
                 raise SignoffError(ErrorCode.GOAL_EXISTS, message, "Choose another id.")
-            entry = Entry(context, board_of(context, goal))
-            entry.set_goal()
+            draft = GoalDraft(context, board_of(context, goal))
+            draft.set_goal()
             for agent in agents or [context.actor]:
-                entry.set_lane(_new_lane(agent))
-            context.ledger.append(*entry.events("goal_created"))
+                draft.set_lane(_new_lane(agent))
+            context.ledger.append(*draft.events("goal_created"))
         return goal
 
     def set_lane(
@@ -83,57 +83,55 @@ class Goals:
         """Add a lane, or change the given parts of its profile. `reset` clears the others."""
         context = self._context
         context.actors.require("change a lane's profile", *PEOPLE)
-        with writing(context, goal_id, "lane_set") as entry:
-            lane = entry.board.lanes.get(agent_id.strip()) or _new_lane(agent_id)
+        with writing(context, goal_id, "lane_set") as draft:
+            lane = draft.board.lanes.get(agent_id.strip()) or _new_lane(agent_id)
             given = {
                 "task_classes": task_classes,
                 "capabilities": capabilities,
                 "workspace": workspace
-                and workspaces.workspace_of(context, entry.board.goal, workspace),
+                and workspaces.workspace_of(context, draft.board.goal, workspace),
                 "vision": vision,
             }
             kept = {} if reset else dict(lane.profile)
             profile = Profile.parse(kept | {k: v for k, v in given.items() if v is not None})
-            return entry.set_lane(lane, profile=profile)
+            return draft.set_lane(lane, profile=profile)
 
     def remove_lane(self, goal_id: str, agent_id: str) -> None:
         """Its live todos become free for its peers, and its runs stay on record."""
         self._context.actors.require("remove a lane", *PEOPLE)
-        with writing(self._context, goal_id, "lane_removed") as entry:
-            lane = registered(entry.board, agent_id)
-            if len(entry.board.lanes) == 1:
+        with writing(self._context, goal_id, "lane_removed") as draft:
+            lane = registered(draft.board, agent_id)
+            if len(draft.board.lanes) == 1:
                 message = f"{lane.agent_id} has the only lane."
                 raise SignoffError(ErrorCode.WRONG_STATE, message, "Add another lane first.")
-            for todo in entry.board.todos:
+            for todo in draft.board.todos:
                 if lane.agent_id in (todo.agent_id, todo.claimed_by):
-                    entry.set_todo(todo, agent_id=None, claimed_by=None, lease_until=None)
-            entry.withdraw(lane.hold_request, "The lane was removed.")
-            entry.add("removed_lanes", agent_id=lane.agent_id)
+                    draft.set_todo(todo, agent_id=None, claimed_by=None, lease_until=None)
+            draft.withdraw(lane.hold_request, "The lane was removed.")
+            draft.add("removed_lanes", agent_id=lane.agent_id)
 
     def release(self, goal_id: str, agent_id: str | None = None) -> Lane:
         """Give a lane its attempts anew. Its gaps stay."""
         self._context.actors.require("release a lane", *PEOPLE)
-        with writing(self._context, goal_id, "lane_released") as entry:
-            lane = speaking_lane(self._context, entry.board, agent_id)
-            attempts.set_counted(entry, lane.model_copy(update={"attempts": 0}), "")
-        return entry.board.lanes[lane.agent_id]
+        with writing(self._context, goal_id, "lane_released") as draft:
+            lane = speaking_lane(self._context, draft.board, agent_id)
+            return attempt_cap.release(draft, lane)
 
     def close(self, goal_id: str) -> Goal:
-        with writing(self._context, goal_id, "goal_closed") as entry:
-            speaker(self._context, entry.board, None)
-            if ends := loose_ends(entry.board):
+        with writing(self._context, goal_id, "goal_closed") as draft:
+            require_member(self._context, draft.board)
+            if ends := loose_ends(draft.board):
+                kinds = ", ".join(dict.fromkeys(end.kind for end in ends))
                 raise SignoffError(
                     ErrorCode.NOT_TERMINAL,
-                    f"{entry.board.goal.id} is not finished: "
-                    + ", ".join(dict.fromkeys(end.kind for end in ends))
-                    + ".",
+                    f"{draft.board.goal.id} is not finished: {kinds}.",
                     f"`signoff gaps` has the cures, and `signoff goal show {goal_id}` the rest.",
                     open=[end.model_dump() for end in ends],
                 )
-            entry.set_goal(closed_at=entry.board.now)
-            for lane in entry.board.lanes.values():
-                entry.withdraw(lane.hold_request, "The goal is closed.")
-        sinks.after_run(self._context, entry.board)
+            draft.set_goal(closed_at=draft.board.now)
+            for lane in draft.board.lanes.values():
+                draft.withdraw(lane.hold_request, "The goal is closed.")
+        sink_syncing.after_run(self._context, draft.board)
         return self._tables.goal(goal_id)
 
     def status(self, goal_id: str) -> GoalStatus:
@@ -148,7 +146,7 @@ class Goals:
                     decision=should_run(board, lane),
                     spent_slots=spent[agent],
                     last_run=self._tables.last_run(board.goal.id, agent),
-                    todos=tuple(waking.todos_of(board, lane)),
+                    todos=tuple(lane_todos.todos_of(board, lane)),
                 )
                 for agent, lane in board.lanes.items()
             )
@@ -166,10 +164,12 @@ class Goals:
         self, goal_id: str, *, agent_id: str | None = None, limit: int | None = None
     ) -> Sequence[Run]:
         """Newest first."""
+        if agent_id is None:
+            return self._tables.newest(Run, "runs", goal_id, limit)
         board = read_board(self._context, goal_id)
-        lanes = () if agent_id is None else (registered(board, agent_id).agent_id,)
-        clause = f"runs WHERE goal = ? {'AND agent = ? ' * len(lanes)}ORDER BY seq DESC LIMIT ?"
-        return self._tables.all(Run, clause, board.goal.id, *lanes, -1 if limit is None else limit)
+        key = board.goal.id, registered(board, agent_id).agent_id
+        clause = "runs WHERE goal = ? AND agent = ? ORDER BY seq DESC"
+        return self._tables.all(Run, clause, *key, limit=limit)
 
     def audit(self, goal_id: str, agent_id: str | None = None) -> Sequence[Audit]:
         """Of one lane, or of each. It changes nothing."""

@@ -4,11 +4,12 @@ from datetime import timedelta
 
 from signoff.core.changes.context import Context
 from signoff.core.errors import ErrorCode, SignoffError
-from signoff.core.progress import todo_steps
-from signoff.core.progress.boards import is_person, speaking_lane
-from signoff.core.progress.entry import writing
-from signoff.core.progress.rules.public import public_text
-from signoff.core.progress.todos import check_span, touching
+from signoff.core.progress.operations import todo_steps
+from signoff.core.progress.operations.speakers import is_person, speaking_lane
+from signoff.core.progress.operations.todo_steps import touching
+from signoff.core.progress.rules.public_safety import public_text
+from signoff.core.progress.storage.draft import writing
+from signoff.core.progress.todos import check_span
 from signoff.core.progress.values.todo import Monitor, Poll, Todo, TodoKind, TodoState
 
 
@@ -27,11 +28,11 @@ class Monitors:
         """It is due at once. It ends as any todo does."""
         check_span(every, "The time between polls")
         target = public_text(target, "target")
-        with writing(self._context, goal_id, "monitor_added") as entry:
-            agent = speaking_lane(self._context, entry.board, agent_id).agent_id
-            due = entry.board.now
+        with writing(self._context, goal_id, "monitor_added") as draft:
+            agent = speaking_lane(self._context, draft.board, agent_id).agent_id
+            due = draft.board.now
             monitor = Monitor(target=target, every_seconds=every.total_seconds(), next_due_at=due)
-            return todo_steps.add(entry, TodoKind.MONITOR, target, agent_id=agent, monitor=monitor)
+            return todo_steps.add(draft, TodoKind.MONITOR, target, agent_id=agent, monitor=monitor)
 
     def poll(
         self,
@@ -45,9 +46,9 @@ class Monitors:
         if changed is None and observed is None:
             hint = "Give --changed, --unchanged or --observed."
             raise SignoffError(ErrorCode.USAGE, "A poll says what it found.", hint)
-        with touching(self._context, todo, agent_id, "monitor_polled") as (entry, found, _):
+        with touching(self._context, todo, agent_id, "monitor_polled") as (draft, found, _):
             todo_steps.require_state(found, "polled", TodoState.OPEN)
             vouched = is_person(self._context)
             return todo_steps.poll(
-                entry, found, vouched=vouched, changed=changed, observed=observed
+                draft, found, vouched=vouched, changed=changed, observed=observed
             )

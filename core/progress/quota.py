@@ -4,15 +4,15 @@ from pathlib import Path
 
 from signoff.core.changes.context import Context
 from signoff.core.errors import ErrorCode, SignoffError
-from signoff.core.progress.boards import read_board, speaking_lane
-from signoff.core.progress.entry import Entry, writing
+from signoff.core.progress.machine.workspaces import workspace_of
+from signoff.core.progress.operations.speakers import speaking_lane
 from signoff.core.progress.rules.should_run import should_run
-from signoff.core.progress.tables import Tables
+from signoff.core.progress.storage.draft import writing
+from signoff.core.progress.storage.reading import read_board
+from signoff.core.progress.storage.tables import Tables
 from signoff.core.progress.values.board import Board
 from signoff.core.progress.values.goal import MOST_SLOTS, Quota, Workspace
 from signoff.core.progress.values.results import Decision, LaneSpend, QuotaStatus, Spend
-from signoff.core.progress.values.run import Run
-from signoff.core.progress.workspaces import workspace_of
 from signoff.core.trust.actors import Role
 
 
@@ -57,21 +57,21 @@ class Quotas:
         if not 1 <= slots <= MOST_SLOTS:
             message = f"{slots} slots cannot be spent."
             raise SignoffError(ErrorCode.INVALID_VALUE, message, f"Give 1 to {MOST_SLOTS:,}.")
-        with writing(self._context, goal_id, "spent", even_if_closed=True) as entry:
-            goal = entry.board.goal
-            agent = speaking_lane(self._context, entry.board, agent_id).agent_id
+        with writing(self._context, goal_id, "spent", even_if_closed=True) as draft:
+            goal = draft.board.goal
+            agent = speaking_lane(self._context, draft.board, agent_id).agent_id
             run = self._tables.last_run(goal.id, agent, spendable=True)
             if run is None:
                 raise SignoffError(
                     ErrorCode.NOTHING_TO_SPEND,
                     f"{agent} has no material run in {goal.id} that can be spent.",
                     "Replace the revoked evidence first: `signoff gaps` lists it."
-                    if any(lost.agent_id == agent for lost in entry.board.revoked)
+                    if any(lost.agent_id == agent for lost in draft.board.revoked)
                     else "Spend once, after a refresh with a material outcome.",
                 )
             require_workspace(run.workspace, workspace_of(self._context, goal, workspace), "run")
             if not dry_run:
-                charge(entry, run, slots)
+                draft.charge(run, slots)
         return Spend(run_id=run.id, agent_id=agent, slots=slots, dry_run=dry_run)
 
     def set(
@@ -92,14 +92,14 @@ class Quotas:
             "slot_minutes": slot_minutes,
             "fixed_slots": allowed_slots,
         }
-        with writing(self._context, goal_id, "quota_set") as entry:
-            old = entry.board.goal.quota
+        with writing(self._context, goal_id, "quota_set") as draft:
+            old = draft.board.goal.quota
             fields = dict(old) | {name: value for name, value in given.items() if value is not None}
             fields["paused_from"] = None if fields["compute"] else old.compute or old.paused_from
             if derive_slots:
                 fields["fixed_slots"] = None
             if (quota := Quota.parse(fields)) != old:
-                entry.set_goal(quota=quota)
+                draft.set_goal(quota=quota)
         return self.status(goal_id)
 
     def pause(self, goal_id: str) -> QuotaStatus:
@@ -108,11 +108,7 @@ class Quotas:
     def resume(self, goal_id: str) -> QuotaStatus:
         """Give back the compute that the goal had before its pause."""
         quota = self._tables.goal(goal_id).quota
-        return self.set(goal_id, compute=quota.compute or quota.paused_from or 1)
-
-
-def charge(entry: Entry, run: Run, slots: int) -> None:
-    entry.add("spends", run_id=run.id, agent_id=run.agent_id, slots=slots)
+        return self.set(goal_id, compute=quota.compute or quota.paused_from)
 
 
 def require_workspace(there: Workspace, here: Workspace, what: str) -> None:

@@ -6,10 +6,10 @@ from signoff.core import limits
 from signoff.core.changes.context import Context
 from signoff.core.changes.orders import State
 from signoff.core.errors import ErrorCode, SignoffError
-from signoff.core.progress.boards import sole_lane, speaker, speaking_lane
-from signoff.core.progress.entry import Entry, writing
-from signoff.core.progress.rules.public import public_text
-from signoff.core.progress.tables import Tables
+from signoff.core.progress.operations.speakers import sole_lane, speaker, speaking_lane
+from signoff.core.progress.rules.public_safety import public_text
+from signoff.core.progress.storage.draft import GoalDraft, writing
+from signoff.core.progress.storage.tables import Tables
 from signoff.core.progress.values.signal import Route, Signal, Use
 from signoff.core.trust import requests
 from signoff.core.trust.requests import Choice, Detail, Request, RequestKind, RequestTable
@@ -40,16 +40,15 @@ class Signals:
     ) -> Signal:
         """`run_id` is the run that it is about. Default: its lane's last."""
         context = self._context
-        with writing(context, goal_id, "signal_added") as entry:
-            goal = entry.board.goal.id
-            lane = speaker(context, entry.board, agent_id) or sole_lane(entry.board)
+        with writing(context, goal_id, "signal_added") as draft:
+            goal = draft.board.goal.id
+            lane = speaker(context, draft.board, agent_id) or sole_lane(draft.board)
             if run_id is None:
                 run = self._tables.last_run(goal, lane.agent_id) if lane else None
             elif (run := self._tables.run(run_id.strip().lower())) is None or run.goal_id != goal:
                 message = f"{goal} has no run {run_id!r}."
-                raise SignoffError(
-                    ErrorCode.INVALID_VALUE, message, "`signoff goal runs` has them."
-                )
+                hint = "`signoff goal runs` has them."
+                raise SignoffError(ErrorCode.INVALID_VALUE, message, hint)
             signal = Signal(
                 id=context.new_id(),
                 goal_id=goal,
@@ -57,25 +56,25 @@ class Signals:
                 run_id=run.id if run else None,
                 source=public_text(source, "source"),
                 text=public_text(text, "text"),
-                created_at=entry.board.now,
+                created_at=draft.board.now,
             )
             limits.check_pending(
                 RequestTable(context.db).count_pending(context.actor), context.actor
             )
-            entry.add("signals", signal)
-            entry.also.append(requests.opened(_request(context.actor, signal)))
+            draft.add("signals", signal)
+            draft.also.append(requests.opened(_request(context.actor, signal)))
         return signal
 
     def use(self, signal_id: str, purpose: str, *, agent_id: str | None = None) -> Signal:
         """Leave a receipt. A decision serves once, and its `purpose` must be its exact action."""
-        with writing(self._context, self.get(signal_id).goal_id, "signal_used") as entry:
-            signal, board = self.get(signal_id), entry.board
+        with writing(self._context, self.get(signal_id).goal_id, "signal_used") as draft:
+            signal, board = self.get(signal_id), draft.board
             agent = speaking_lane(self._context, board, agent_id).agent_id
             use = Use(agent_id=agent, at=board.now, purpose=public_text(purpose, "purpose"))
-            if why := _unusable(entry, signal, use):
+            if why := _unusable(draft, signal, use):
                 hint = "Ask a reviewer, with `signoff todo add --question`."
                 raise SignoffError(ErrorCode.FORBIDDEN, f"The signal {signal.id} {why}.", hint)
-            entry.add("receipts", signal=signal.id, use=use.model_dump(mode="json"))
+            draft.add("receipts", signal=signal.id, use=use.model_dump(mode="json"))
         return self.get(signal.id)
 
     def get(self, signal_id: str) -> Signal:
@@ -89,19 +88,17 @@ class Signals:
 
     def list(self, goal_id: str, limit: int | None = None) -> Sequence[Signal]:
         """Newest first."""
-        sql = "SELECT id FROM signals WHERE goal = ? ORDER BY seq DESC LIMIT ?"
-        goal, most = self._tables.goal(goal_id).id, -1 if limit is None else limit
-        return [self.get(one) for one in self._context.db.column(sql, goal, most)]
+        return [self.get(one.id) for one in self._tables.newest(Signal, "signals", goal_id, limit)]
 
 
-def _unusable(entry: Entry, signal: Signal, use: Use) -> str | None:
+def _unusable(draft: GoalDraft, signal: Signal, use: Use) -> str | None:
     if signal.route is None:
         return "was dismissed" if signal.dismissed else "has not been routed, so it grants nothing"
     if signal.agent_id not in (None, use.agent_id):
         return f"is for the lane of {signal.agent_id}"
     if signal.expires_at and signal.expires_at <= use.at:
         return "has expired"
-    if signal.order and entry.context.orders.find(signal.order).state is not State.EXECUTED:
+    if signal.order and draft.context.orders.find(signal.order).state is not State.EXECUTED:
         return "became a note that was rolled back"
     if signal.route is Route.DECISION and signal.receipts:
         return "decided one action, which has been taken"

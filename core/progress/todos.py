@@ -1,26 +1,28 @@
 """`store.progress.todos`. A todo is named by its id, or by a unique prefix."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from datetime import timedelta
 from pathlib import Path
 
 from signoff.core import limits
 from signoff.core.changes.context import Context
 from signoff.core.errors import ErrorCode, SignoffError
-from signoff.core.progress import conditions, todo_steps
-from signoff.core.progress.boards import read_board, registered, sole_lane, speaker, speaking_lane
-from signoff.core.progress.entry import Entry, writing
+from signoff.core.progress.operations import todo_steps
+from signoff.core.progress.operations.speakers import registered, sole_lane, speaker, speaking_lane
+from signoff.core.progress.operations.todo_steps import touching
+from signoff.core.progress.resolving import resume_conditions
 from signoff.core.progress.rules.blockers import checked_blocker
-from signoff.core.progress.rules.cures import named
-from signoff.core.progress.rules.repeats import says_the_same
-from signoff.core.progress.tables import Tables
-from signoff.core.progress.values.goal import Lane
+from signoff.core.progress.rules.phrasing import named
+from signoff.core.progress.rules.todo_deltas import says_the_same
+from signoff.core.progress.storage.draft import writing
+from signoff.core.progress.storage.reading import read_board
+from signoff.core.progress.storage.tables import Tables
 from signoff.core.progress.values.todo import Todo, TodoKind, TodoState
 from signoff.core.progress.values.words import DeltaKind
 
-LONGEST = timedelta(days=366)
-_LIVE = (TodoState.OPEN, TodoState.BLOCKED, TodoState.DEFERRED)
+_LONGEST_SPAN = timedelta(days=366)
+_PARKED = (TodoState.BLOCKED, TodoState.DEFERRED)
+_LIVE = (TodoState.OPEN, *_PARKED)
 
 
 class Todos:
@@ -40,12 +42,12 @@ class Todos:
         successor_of: str | None = None,
     ) -> Todo:
         """With `agent_id` it is that lane's. A question waits in the inbox, and stops its lane."""
-        with writing(self._context, goal_id, "todo_added") as entry:
-            board = entry.board
+        with writing(self._context, goal_id, "todo_added") as draft:
+            board = draft.board
             lane = speaker(self._context, board, agent_id)
             before = None if successor_of is None else self._in_goal(goal_id, successor_of)
             return todo_steps.add(
-                entry,
+                draft,
                 TodoKind.QUESTION if question else TodoKind.ADVANCEMENT,
                 text,
                 agent_id=lane.agent_id if lane and (agent_id or question) else None,
@@ -60,12 +62,12 @@ class Todos:
         """Take it, or renew the lease. Of several that try at once, one gets it."""
         if lease is not None:
             check_span(lease, "A lease")
-        with touching(self._context, todo, agent_id, "todo_claimed") as (entry, found, _):
-            lane = speaking_lane(self._context, entry.board, agent_id)
-            todo_steps.require_own(entry, found, lane)
+        with touching(self._context, todo, agent_id, "todo_claimed") as (draft, found, _):
+            lane = speaking_lane(self._context, draft.board, agent_id)
+            todo_steps.require_own(draft, found, lane)
             _require_work(found, "claimed")
             todo_steps.require_state(found, "claimed", TodoState.OPEN)
-            return todo_steps.claim(entry, found, lane, lease)
+            return todo_steps.claim(draft, found, lane, lease)
 
     def done(
         self,
@@ -77,7 +79,7 @@ class Todos:
         workspace: Path | None = None,
     ) -> Todo:
         """`no_followup` says that nothing comes after it, which takes evidence."""
-        from signoff.core.progress.resolving import Resolver
+        from signoff.core.progress.resolving.resolver import Resolver
 
         board = read_board(self._context, self._tables.todo(todo).goal_id)
         speaker(self._context, board, agent_id)
@@ -86,10 +88,10 @@ class Todos:
             message = "A bare no_followup shows nothing."
             hint = "Cite what makes further work needless, with --evidence."
             raise SignoffError(ErrorCode.EVIDENCE_REQUIRED, message, hint)
-        with touching(self._context, todo, agent_id, "todo_done") as (entry, found, _):
+        with touching(self._context, todo, agent_id, "todo_done") as (draft, found, _):
             _require_work(found, "marked done")
-            todo_steps.require_state(found, "done", *(_LIVE if no_followup else _LIVE[:1]))
-            return todo_steps.finish(entry, found, resolved, no_followup=no_followup)
+            todo_steps.require_state(found, "done", *(_LIVE if no_followup else [TodoState.OPEN]))
+            return todo_steps.finish(draft, found, resolved, no_followup=no_followup)
 
     def block(
         self,
@@ -103,16 +105,16 @@ class Todos:
     ) -> Todo:
         """All four are needed. Where `resume` is a resume condition, the engine watches it."""
         blocker = checked_blocker(condition=condition, tried=tried, missing=missing, resume=resume)
-        watched = resume if conditions.is_condition(resume) else None
+        watched = resume if resume_conditions.is_condition(resume) else None
         return self._park(todo, agent_id, TodoState.BLOCKED, watched, blocker=blocker)
 
     def defer(self, todo: str, resume_when: str, *, agent_id: str | None = None) -> Todo:
         return self._park(todo, agent_id, TodoState.DEFERRED, resume_when, blocker=None)
 
     def resume(self, todo: str, *, agent_id: str | None = None) -> Todo:
-        with touching(self._context, todo, agent_id, "todo_resumed") as (entry, found, lane):
-            todo_steps.require_state(found, "resumed", *_LIVE[1:])
-            return todo_steps.resume(entry, found, lane)
+        with touching(self._context, todo, agent_id, "todo_resumed") as (draft, found, lane):
+            todo_steps.require_state(found, "resumed", *_PARKED)
+            return todo_steps.resume(draft, found, lane)
 
     def supersede(
         self,
@@ -126,7 +128,7 @@ class Todos:
         if (text is None) == (by is None):
             message = "A todo is superseded by one other."
             raise SignoffError(ErrorCode.USAGE, message, "Give --text or --by, and not both.")
-        with touching(self._context, todo, agent_id, "todo_superseded") as (entry, found, _):
+        with touching(self._context, todo, agent_id, "todo_superseded") as (draft, found, _):
             todo_steps.require_state(found, "superseded", *_LIVE)
             is_question = found.kind is TodoKind.QUESTION
             if not is_question:
@@ -137,29 +139,29 @@ class Todos:
                     message = f"{named(heir)} cannot take its place."
                     raise SignoffError(ErrorCode.WRONG_STATE, message, "Name another live todo.")
                 if not says_the_same(heir, found):
-                    entry.todo_changed(found, DeltaKind.SUCCESSOR_OR_SUPERSEDE)
+                    draft.todo_changed(found, DeltaKind.SUCCESSOR_OR_SUPERSEDE)
             else:
                 kind = TodoKind.QUESTION if is_question else TodoKind.ADVANCEMENT
                 kept = found.model_dump(include={"agent_id", "capability", "excluded_agents"})
-                heir = todo_steps.add(entry, kind, text, successor_of=found.id, **kept)
-            entry.withdraw(found.request, f"Superseded by {heir.id}.")
-            entry.todo_changed(found)
+                heir = todo_steps.add(draft, kind, text, successor_of=found.id, **kept)
+            draft.withdraw(found.request, f"Superseded by {heir.id}.")
+            draft.todo_changed(found)
             ended = {"state": TodoState.SUPERSEDED, "lease_until": None, "resume_ready": False}
-            return entry.set_todo(found, superseded_by=heir.id, **ended)
+            return draft.set_todo(found, superseded_by=heir.id, **ended)
 
     def get(self, todo: str, *, goal_id: str | None = None) -> Todo:
         """With `goal_id`, a todo of another goal is refused."""
         found = self._tables.todo(todo) if goal_id is None else self._in_goal(goal_id, todo)
-        return conditions.with_readiness(self._context, found)
+        return resume_conditions.with_readiness(self._context, found)
 
     def list(
         self, goal_id: str, *, ended: bool = False, limit: int | None = None
     ) -> Sequence[Todo]:
         """Oldest first. With `ended`, those that are done or superseded follow the live ones."""
-        clause = "todos WHERE goal = ? AND live >= ? ORDER BY live DESC, seq LIMIT ?"
+        clause = "todos WHERE goal = ? AND live >= ? ORDER BY live DESC, seq"
         goal = self._tables.goal(goal_id).id
-        found = self._tables.all(Todo, clause, goal, not ended, -1 if limit is None else limit)
-        return [conditions.with_readiness(self._context, todo) for todo in found]
+        found = self._tables.all(Todo, clause, goal, not ended, limit=limit)
+        return [resume_conditions.with_readiness(self._context, todo) for todo in found]
 
     def _in_goal(self, goal_id: str, typed: str) -> Todo:
         goal, todo = self._tables.goal(goal_id), self._tables.todo(typed)
@@ -172,35 +174,21 @@ class Todos:
         self, todo: str, agent_id: str | None, state: TodoState, until: str | None, **more: object
     ) -> Todo:
         context = self._context
-        until = None if until is None else conditions.checked_condition(context, until)
-        with touching(context, todo, agent_id, f"todo_{state}") as (entry, found, lane):
+        until = None if until is None else resume_conditions.checked_condition(context, until)
+        with touching(context, todo, agent_id, f"todo_{state}") as (draft, found, lane):
             _require_work(found, state)
             todo_steps.require_state(found, state, *_LIVE)
             # Its keeper holds it with no lease, so that it is woken when the todo is ready.
-            lane = lane or sole_lane(entry.board)
-            keeper = found.owner(entry.board.now) or (lane.agent_id if lane else None)
+            lane = lane or sole_lane(draft.board)
+            keeper = found.owner(draft.board.now) or (lane.agent_id if lane else None)
             held = {"claimed_by": keeper, "lease_until": None, "resume_ready": False}
-            parked = entry.set_todo(found, state=state, resume_when=until, **held, **more)
-            entry.todo_changed(parked)
-        return conditions.with_readiness(context, parked)
-
-
-@contextmanager
-def touching(
-    context: Context, typed: str, agent_id: str | None, verb: str
-) -> Iterator[tuple[Entry, Todo, Lane | None]]:
-    """Write to a todo that the caller may touch, as it stands under the lock."""
-    named_todo = Tables(context.db).todo(typed)
-    with writing(context, named_todo.goal_id, verb) as entry:
-        todo = conditions.with_readiness(context, entry.tables.todo(named_todo.id))
-        lane = speaker(context, entry.board, agent_id)
-        if todo.is_live:
-            todo_steps.require_own(entry, todo, lane)
-        yield entry, todo, lane
+            parked = draft.set_todo(found, state=state, resume_when=until, **held, **more)
+            draft.todo_changed(parked)
+        return resume_conditions.with_readiness(context, parked)
 
 
 def check_span(span: timedelta, what: str) -> None:
-    if not timedelta(0) < span <= LONGEST:
+    if not timedelta(0) < span <= _LONGEST_SPAN:
         message = f"{what} must be longer than nothing, and a year at most."
         raise SignoffError(ErrorCode.INVALID_VALUE, message, "Give a span such as 90m.")
 

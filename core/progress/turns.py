@@ -8,16 +8,18 @@ from pathlib import Path
 from signoff.core import limits
 from signoff.core.changes.context import Context
 from signoff.core.errors import ErrorCode, SignoffError
-from signoff.core.progress import side_locks, todo_steps, workspaces
-from signoff.core.progress.boards import read_board, registered, speaking_lane
-from signoff.core.progress.entry import writing
-from signoff.core.progress.hosts import Host
-from signoff.core.progress.phases import Phases
+from signoff.core.progress.machine import side_locks, workspaces
+from signoff.core.progress.machine.turn_host import Host
+from signoff.core.progress.operations import todo_steps
+from signoff.core.progress.operations.speakers import registered, speaking_lane
+from signoff.core.progress.operations.turn_phases import TurnPhases
 from signoff.core.progress.quota import require_workspace
 from signoff.core.progress.rules.gaps import gaps_of
-from signoff.core.progress.rules.receipts import checked_phases
 from signoff.core.progress.rules.should_run import should_run
-from signoff.core.progress.tables import Tables
+from signoff.core.progress.rules.turn_receipts import checked_phases
+from signoff.core.progress.storage.draft import writing
+from signoff.core.progress.storage.reading import read_board
+from signoff.core.progress.storage.tables import Tables
 from signoff.core.progress.todos import check_span
 from signoff.core.progress.values.goal import Workspace
 from signoff.core.progress.values.results import Action
@@ -58,12 +60,12 @@ class Turns:
             folder = workspace or workspaces.located(context, goal.repository)
             root, seconds = context.folder.root.resolve(), timeout.total_seconds()
             host = Host(command, folder, seconds, root, lock_file.resolve(), lock)
-            turned = self._found(goal.id, key, agent, host)
+            turned = self._started(goal.id, key, agent, host)
             turned = turned or self._plan(goal.id, key, agent, here, timeout)
             if turned.turn is None or turned.replayed:
                 return turned
             require_workspace(turned.turn.workspace, here, "turn")
-            turn = Phases(context, turned.turn, host, workspace).finish()
+            turn = TurnPhases(context, turned.turn, host, workspace).finish()
         return Turned(decision=turned.decision, turn=turn)
 
     def check(self, receipt: Mapping[str, object]) -> Turn:
@@ -77,19 +79,18 @@ class Turns:
 
     def list(self, goal_id: str, limit: int | None = None) -> Sequence[Turn]:
         """The latest first."""
-        goal, most = self._tables.goal(goal_id).id, -1 if limit is None else limit
-        return self._tables.all(Turn, "turns WHERE goal = ? ORDER BY seq DESC LIMIT ?", goal, most)
+        return self._tables.newest(Turn, "turns", goal_id, limit)
 
     def _turn(self, goal: str, key: str) -> Turn | None:
-        return self._tables.first(Turn, "turns WHERE goal = ? AND id = ?", goal, key)
+        return self._tables.by_id(Turn, "turns", goal, key)
 
-    def _found(self, goal: str, key: str, agent: str, host: Host) -> Turned | None:
+    def _started(self, goal: str, key: str, agent: str, host: Host) -> Turned | None:
         turn = self._turn(goal, key)
-        if turn and turn.agent_id != agent:
-            message = f"The turn {key} belongs to the lane of {turn.agent_id}."
-            raise SignoffError(ErrorCode.FORBIDDEN, message, "Use a key of this lane's own.")
         if turn is None:
             return None
+        if turn.agent_id != agent:
+            message = f"The turn {key} belongs to the lane of {turn.agent_id}."
+            raise SignoffError(ErrorCode.FORBIDDEN, message, "Use a key of this lane's own.")
         if turn.next_phase is Phase.HOST_EXECUTE and not host.has_returned:
             # Running the host again is a new attempt, which a pause or the cap forbids.
             board = read_board(self._context, goal)
@@ -98,16 +99,16 @@ class Turns:
         return Turned(decision=turn.plan.decision, turn=turn, replayed=turn.next_phase is None)
 
     def _plan(self, goal: str, key: str, agent: str, here: Workspace, timeout: timedelta) -> Turned:
-        with writing(self._context, goal, f"turn_{Phase.PLAN}", even_if_closed=True) as entry:
-            board, lane = entry.board, registered(entry.board, agent)
+        with writing(self._context, goal, f"turn_{Phase.PLAN}", even_if_closed=True) as draft:
+            board, lane = draft.board, registered(draft.board, agent)
             decision = should_run(board, lane, here)
             if decision.effective_action in (Action.WAIT, Action.CLOSE):
                 return Turned(decision=decision, turn=None)
             if (todo := decision.todo) and todo.resume_ready:
-                todo = todo_steps.resume(entry, todo, lane)
+                todo = todo_steps.resume(draft, todo, lane)
             if todo and todo.kind is TodoKind.ADVANCEMENT:
                 lease = timeout + timedelta(minutes=board.thresholds.lease_minutes)
-                todo = todo_steps.claim(entry, todo, lane, lease)
+                todo = todo_steps.claim(draft, todo, lane, lease)
             decision = decision.model_copy(update={"todo": todo})
             plan = Plan(
                 turn_key=key,
@@ -126,5 +127,5 @@ class Turns:
                 completed_phases=(Phase.PLAN,),
                 plan=plan,
             )
-            entry.add("turns", turn)
+            draft.add("turns", turn)
         return Turned(decision=decision, turn=turn)

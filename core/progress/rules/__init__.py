@@ -1,1 +1,1 @@
-"""Pure functions of those values. None reads the ledger, the disk or a clock."""
+"""The rules, as pure functions of the values. None reads the ledger, the disk or a clock."""

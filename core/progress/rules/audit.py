@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from enum import StrEnum, auto
 
 from signoff.core.model import Model
-from signoff.core.progress.rules import waking
-from signoff.core.progress.rules.cures import named
+from signoff.core.progress.rules import lane_todos
 from signoff.core.progress.rules.gaps import gaps_of
+from signoff.core.progress.rules.phrasing import named
 from signoff.core.progress.rules.should_run import should_run
 from signoff.core.progress.values.board import Board
 from signoff.core.progress.values.goal import Lane
@@ -91,8 +91,8 @@ def _in_todos(board: Board, lane: Lane) -> _Found:
     for todo in board.todos:
         if todo.claimed_by == lane.agent_id and todo.lease_until and todo.lease_until <= board.now:
             yield Subject.LEASE, Fault.HOST, f"Its lease on {named(todo)} ran out."
-        why = waking.unfit(lane, todo)
-        nobody_can = all(waking.unfit(peer, todo) for peer in board.lanes.values())
+        why = lane_todos.unfit(lane, todo)
+        nobody_can = all(lane_todos.unfit(peer, todo) for peer in board.lanes.values())
         if why and (nobody_can or todo.owner(board.now) == lane.agent_id):
             yield Subject.CAPABILITY, Fault.STATE, f"Nobody can do {named(todo)}: {why}."
 
@@ -111,14 +111,14 @@ def _in_history(lane: Lane, run: Run | None, turn: Turn | None) -> _Found:
 def _facts(
     board: Board, lane: Lane, run: Run | None, turn: Turn | None, decision: Decision
 ) -> dict[Subject, str]:
-    todos, profile = waking.todos_of(board, lane), lane.profile
+    todos, profile = lane_todos.todos_of(board, lane), lane.profile
     claimed = [todo for todo in todos if todo.claimed_by == lane.agent_id]
     leases = [f"until {t.lease_until:%Y-%m-%d %H:%M %Z}" for t in claimed if t.lease_until]
     return {
         Subject.CONTRACT: "It has a vision." if lane.vision else "It has no vision.",
         Subject.EVIDENCE: ", ".join(one.ref for one in (run.evidence if run else ())) or "none",
         Subject.LAST_RUN: f"{run.id}: {run.classification}" if run else "none",
-        Subject.TODO: f"{len(todos)} live, {len(waking.runnable(board, lane))} runnable",
+        Subject.TODO: f"{len(todos)} live, {len(lane_todos.runnable(board, lane))} runnable",
         Subject.CLAIM: ", ".join(todo.id for todo in claimed) or "none",
         Subject.LEASE: ", ".join(leases) or "none",
         Subject.CAPABILITY: ", ".join(profile.capabilities) or "none",

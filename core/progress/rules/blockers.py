@@ -3,7 +3,7 @@
 import re
 
 from signoff.core.errors import ErrorCode, SignoffError
-from signoff.core.progress.rules.public import public_text
+from signoff.core.progress.rules.public_safety import public_text
 from signoff.core.progress.values.todo import Blocker
 
 _SAYS_NOTHING = r"(?i)\W*+(?:n/?a|tbd|todo|wait(?:ing)? (?:for|on) (?:the )?(?:owner|user))?\W*"

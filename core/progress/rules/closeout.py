@@ -1,8 +1,8 @@
 """What keeps a goal from closing."""
 
-from signoff.core.progress.rules.cures import named
 from signoff.core.progress.rules.gaps import gaps
-from signoff.core.progress.rules.holds import holds
+from signoff.core.progress.rules.held_lanes import holds
+from signoff.core.progress.rules.phrasing import named
 from signoff.core.progress.values.board import Board
 from signoff.core.progress.values.results import Loose
 from signoff.core.progress.values.todo import Todo, TodoKind, TodoState

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from signoff.core.progress.rules import waking
-from signoff.core.progress.rules.cures import command, named, quoted
+from signoff.core.progress.rules import lane_todos
+from signoff.core.progress.rules.phrasing import command, named, quoted
 from signoff.core.progress.values.board import ANY_TODO, EVERY_LANE, Board
 from signoff.core.progress.values.goal import Lane
 from signoff.core.progress.values.results import Action, Gap, GapKind
@@ -83,7 +83,7 @@ def _unprojected(board: Board) -> Iterator[Gap]:
 
 
 def _dead_end(board: Board, lane: Lane) -> Iterator[Gap]:
-    agent, work = lane.agent_id, waking.todos_of(board, lane, TodoKind.ADVANCEMENT)
+    agent, work = lane.agent_id, lane_todos.todos_of(board, lane, TodoKind.ADVANCEMENT)
     if any(todo.state is not TodoState.BLOCKED or todo.resume_ready for todo in work):
         return
     succeeded = {todo.successor_of for todo in board.todos}
@@ -104,9 +104,9 @@ def _dead_end(board: Board, lane: Lane) -> Iterator[Gap]:
 
 def _quiet_monitors(board: Board, lane: Lane) -> Iterator[Gap]:
     agent = lane.agent_id
-    if waking.runnable(board, lane):
+    if lane_todos.runnable(board, lane):
         return
-    for todo in waking.todos_of(board, lane):
+    for todo in lane_todos.todos_of(board, lane):
         monitor = todo.monitor if todo.state is TodoState.OPEN else None
         if monitor and monitor.consecutive_no_change >= board.thresholds.monitor_no_change_streak:
             cause = (

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from signoff.core.progress.rules import waking
+from signoff.core.progress.rules import lane_todos
 from signoff.core.progress.rules.closeout import loose_ends
-from signoff.core.progress.rules.cures import command, named
 from signoff.core.progress.rules.gaps import gaps_of
-from signoff.core.progress.rules.holds import hold_of
+from signoff.core.progress.rules.held_lanes import hold_of
+from signoff.core.progress.rules.phrasing import command, named
 from signoff.core.progress.values.board import Board
 from signoff.core.progress.values.goal import Lane, Workspace
 from signoff.core.progress.values.results import Action, Decision, Gap, GapKind, Situation
@@ -61,7 +61,7 @@ class _Case:
         return self._wait(Situation.HELD, hold.cause, cure=hold.cure) if hold else None
 
     def asking(self) -> Decision | None:
-        for todo in waking.todos_of(self.board, self.lane, TodoKind.QUESTION):
+        for todo in lane_todos.todos_of(self.board, self.lane, TodoKind.QUESTION):
             cure = command("accept", todo.request or "", reason="TEXT")
             return self._wait(Situation.ASKING, f"A person must answer {named(todo)}.", todo, cure)
         return None
@@ -71,12 +71,12 @@ class _Case:
         return self._decide(action, Situation.STUCK, gap.cause, cure=gap.cure) if gap else None
 
     def work(self) -> Decision | None:
-        if todo := next(iter(waking.runnable(self.board, self.lane)), None):
+        if todo := next(iter(lane_todos.runnable(self.board, self.lane)), None):
             verb = "Resume" if todo.resume_ready else "Deliver"
             cure = command("todo", "resume", todo.id) if todo.resume_ready else None
             reason = f"{verb} {named(todo)}."
             return self._decide(Action.DELIVER, Situation.READY, reason, todo, cure)
-        if todo := waking.due_monitor(self.board, self.lane):
+        if todo := lane_todos.due_monitor(self.board, self.lane):
             return self._decide(Action.POLL, Situation.READY, f"Poll {named(todo)}.", todo)
         return None
 
@@ -94,7 +94,7 @@ class _Case:
                 repair = self._decide(Action.REPLAN, Situation.STUCK, gap.cause, cure=gap.cure)
                 return self.within_quota(repair)
         if not board.sink_retries:
-            for todo in waking.todos_of(board, self.lane, TodoKind.SINK_SYNC):
+            for todo in lane_todos.todos_of(board, self.lane, TodoKind.SINK_SYNC):
                 cure = command("goal", "sync", board.goal.id)
                 return self._decide(Action.SELF_REPAIR, Situation.READY, todo.text, todo, cure)
         if not board.todos and not loose_ends(board):
@@ -114,9 +114,9 @@ class _Case:
 
     def waiting(self) -> Decision:
         board = self.board
-        times = (*waking.wake_times(board, self.lane), *board.sink_retries.values())
+        times = (*lane_todos.wake_times(board, self.lane), *board.sink_retries.values())
         at = min((time for time in times if time > board.now), default=None)
-        todo = next(iter(waking.todos_of(board, self.lane)), None)
+        todo = next(iter(lane_todos.todos_of(board, self.lane)), None)
         if todo is None:
             reason = "What is left is not this lane's to do."
         elif todo.resume_when:

@@ -1,7 +1,7 @@
 """Patching a vision within its budget."""
 
 from signoff.core.errors import ErrorCode, SignoffError
-from signoff.core.progress.rules.public import check_all_public
+from signoff.core.progress.rules.public_safety import check_all_public
 from signoff.core.progress.values.vision import Vision
 
 TOTAL_CHARACTERS = 1200

@@ -23,7 +23,7 @@ class Workspace(Model):
 
 class Profile(Given):
     task_classes: tuple[TaskClass, ...] = ()
-    """None means any."""
+    """If it names none, the lane may do any."""
     capabilities: tuple[Name, ...] = ()
     workspace: Workspace | None = None
     vision: VisionNeed | None = None

@@ -7,12 +7,7 @@ import click
 
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
-from signoff.console.cli.commands.edge._shared import (
-    PATH,
-    manifest_in,
-    path_option,
-    recorder,
-)
+from signoff.console.cli.commands.edge._options import PATH, manifest_in, path_option, recorder
 from signoff.console.cli.commands.edge._views import show_bounds, show_unproven
 from signoff.console.cli.reply import Reply
 from signoff.console.text.counts import counted

@@ -1,18 +1,9 @@
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
-from signoff.console.cli.commands.edge._shared import (
-    path_option,
-    recorder,
-)
+from signoff.console.cli.commands.edge._options import path_option, recorder
 from signoff.console.cli.reply import Reply
-
-if TYPE_CHECKING:
-    pass
 
 
 @command(example="signoff edge manifest --data-path /mnt/edge > manifest.json")

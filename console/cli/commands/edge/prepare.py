@@ -5,11 +5,7 @@ from typing import TYPE_CHECKING
 
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
-from signoff.console.cli.commands.edge._shared import (
-    manifest_in,
-    phase_options,
-    recorder,
-)
+from signoff.console.cli.commands.edge._options import manifest_in, phase_options, recorder
 from signoff.console.cli.commands.edge._views import show_bounds
 from signoff.console.cli.reply import Reply
 

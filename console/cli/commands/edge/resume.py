@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
-from signoff.console.cli.commands.edge._shared import (
+from signoff.console.cli.commands.edge._options import (
     manifest_in,
     path_option,
     phase_options,

@@ -5,14 +5,15 @@ from pathlib import Path
 
 from signoff.core.changes.context import Context
 from signoff.core.errors import ErrorCode, SignoffError
-from signoff.core.progress import attempts, sinks, todo_steps
-from signoff.core.progress.boards import read_board, registered, require_open, speaking_lane
-from signoff.core.progress.entry import Entry, writing
-from signoff.core.progress.evidence import require_new
-from signoff.core.progress.resolving import Resolver
+from signoff.core.progress.machine.workspaces import workspace_of
+from signoff.core.progress.operations import attempt_cap, sink_syncing, todo_steps
+from signoff.core.progress.operations.speakers import registered, speaking_lane
+from signoff.core.progress.resolving.resolver import Resolver, require_new
 from signoff.core.progress.rules import checkpoint, deliveries, visions
 from signoff.core.progress.rules.gaps import gaps, gaps_of
-from signoff.core.progress.rules.public import check_all_public
+from signoff.core.progress.rules.public_safety import check_all_public
+from signoff.core.progress.storage.draft import GoalDraft, writing
+from signoff.core.progress.storage.reading import read_board, require_open
 from signoff.core.progress.values.board import Board
 from signoff.core.progress.values.evidence import Evidence
 from signoff.core.progress.values.goal import Lane, Workspace
@@ -21,7 +22,6 @@ from signoff.core.progress.values.run import Report, Run
 from signoff.core.progress.values.todo import TodoKind
 from signoff.core.progress.values.vision import Vision
 from signoff.core.progress.values.words import DeltaKind, Outcome, Scope
-from signoff.core.progress.workspaces import workspace_of
 
 
 def refresh(
@@ -31,10 +31,10 @@ def refresh(
     lane = speaking_lane(context, board, agent_id)
     evidence = validate(context, board, lane, report, folder)
     workspace = workspace_of(context, board.goal, folder)
-    with writing(context, goal_id, "refreshed") as entry:
-        since = baseline(entry.board, lane.agent_id)
-        run = write_back(entry, lane.agent_id, report, evidence, workspace, since)
-    synced = sinks.after_run(context, entry.board, suppressed=report.suppress_external_sinks)
+    with writing(context, goal_id, "refreshed") as draft:
+        since = baseline(draft.board, lane.agent_id)
+        run = write_back(draft, lane.agent_id, report, evidence, workspace, since)
+    synced = sink_syncing.after_run(context, draft.board, suppressed=report.suppress_external_sinks)
     return Refreshed(
         run=run,
         vision_checkpoint=run.vision_checkpoint,
@@ -61,7 +61,7 @@ def baseline(board: Board, agent: str) -> int:
 
 
 def write_back(
-    entry: Entry,
+    draft: GoalDraft,
     agent: str,
     report: Report,
     evidence: Sequence[Evidence],
@@ -69,23 +69,23 @@ def write_back(
     since: int,
 ) -> Run:
     """A declared change counts if it came after the record `since`."""
-    goal, lane = entry.board.goal, registered(entry.board, agent)
-    scope = _scope(entry.board, report)
+    goal, lane = draft.board.goal, registered(draft.board, agent)
+    scope = _scope(draft.board, report)
     if report.claims_outcome:
-        require_new(entry, evidence, "A material outcome")
+        require_new(draft.tables, goal.id, evidence, "A material outcome")
     if report.vision is not None:
-        lane = patch_vision(entry, lane, report.vision)
+        lane = patch_vision(draft, lane, report.vision)
     new_next_action = bool(report.next_action) and report.next_action != goal.next_action
     if new_next_action:
-        entry.set_goal(next_action=report.next_action)
-        entry.changed(None, DeltaKind.ACTIVE_STATE_NEXT_ACTION)
-    delta = checkpoint.repair_delta(report, entry.board, agent, since)
+        draft.set_goal(next_action=report.next_action)
+        draft.changed(None, DeltaKind.ACTIVE_STATE_NEXT_ACTION)
+    delta = checkpoint.repair_delta(report, draft.board, agent, since)
     no_op = checkpoint.no_op(report, delta)
     run = Run(
-        id=entry.context.new_id(),
+        id=draft.context.new_id(),
         goal_id=goal.id,
         agent_id=agent,
-        at=entry.board.now,
+        at=draft.board.now,
         classification=no_op or report.classification,
         delivery_batch_scale=report.delivery_batch_scale,
         delivery_outcome=report.delivery_outcome,
@@ -99,31 +99,31 @@ def write_back(
         repair_delta=delta,
         workspace=workspace,
     )
-    entry.add("runs", run)
-    entry.cite(evidence, run.id, agent, used=not no_op)
-    lane = checkpoint.after_run(lane, run, entry.record, entry.board.thresholds)
-    attempts.set_counted(entry, lane, run.classification)
-    _follow_up(entry, run, report)
+    draft.add("runs", run)
+    draft.cite(evidence, run.id, agent, used=not no_op)
+    lane = checkpoint.after_run(lane, run, draft.record, draft.board.thresholds)
+    attempt_cap.store_lane(draft, lane, run.classification)
+    _update_goal(draft, run, report)
     return run
 
 
-def patch_vision(entry: Entry, lane: Lane, patch: Vision) -> Lane:
-    vision = visions.patched(lane.vision, patch, entry.board.goal.id, lane.agent_id)
+def patch_vision(draft: GoalDraft, lane: Lane, patch: Vision) -> Lane:
+    vision = visions.patched(lane.vision, patch, draft.board.goal.id, lane.agent_id)
     if vision != lane.vision:
-        entry.changed(lane.agent_id, DeltaKind.GOAL_VISION_PATCH)
-    return entry.set_lane(lane, vision=vision)
+        draft.changed(lane.agent_id, DeltaKind.GOAL_VISION_PATCH)
+    return draft.set_lane(lane, vision=vision)
 
 
-def _follow_up(entry: Entry, run: Run, report: Report) -> None:
+def _update_goal(draft: GoalDraft, run: Run, report: Report) -> None:
     if run.material:
-        entry.set_goal(last_material_run=run.id)
+        draft.set_goal(last_material_run=run.id)
         if run.delivery_outcome is Outcome.PRIMARY_GOAL_OUTCOME:
-            # The way to the outcome has been gone, so an older next action is spent.
-            entry.set_goal(acceptance_run=run.id, next_action=report.next_action or None)
-    board = entry.board
+            # The outcome is reached, so an older next action no longer applies.
+            draft.set_goal(acceptance_run=run.id, next_action=report.next_action or None)
+    board = draft.board
     is_noted = any(todo.kind is TodoKind.SINK_SYNC for todo in board.todos)
     if report.suppress_external_sinks and board.goal.sinks and not is_noted:
-        todo_steps.add(entry, TodoKind.SINK_SYNC, "Sync the sinks that a refresh suppressed.")
+        todo_steps.add(draft, TodoKind.SINK_SYNC, "Sync the sinks that a refresh suppressed.")
 
 
 def _scope(board: Board, report: Report) -> Scope:

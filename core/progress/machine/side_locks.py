@@ -25,7 +25,7 @@ def held(file: Path, *, wait: bool) -> Iterator[int]:
     while True:
         with file.open("a") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
-            # With no name left, it is the last holder's file, and locks nobody out.
+            # If the last holder has unlinked this file, it locks nobody out: open the new one.
             if os.fstat(lock.fileno()).st_nlink:
                 try:
                     yield lock.fileno()

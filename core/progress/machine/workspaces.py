@@ -14,7 +14,7 @@ def checkout_of(folder: Path) -> Path | None:
     return next((each for each in (folder, *folder.parents) if (each / ".git").exists()), None)
 
 
-def locator(context: Context, path: Path) -> str:
+def _locator(context: Context, path: Path) -> str:
     """Relative where the path and the store move together, so that both can."""
     path, root = path.resolve(), context.folder.root.resolve()
     nested = path.is_relative_to(root) or root.is_relative_to(path)
@@ -22,7 +22,8 @@ def locator(context: Context, path: Path) -> str:
 
 
 def recorded(context: Context, path: Path) -> str:
-    return limits.utf8(locator(context, path), "The path").decode()
+    """The form in which the ledger keeps a path. `located` turns it back."""
+    return limits.utf8(_locator(context, path), "The path").decode()
 
 
 def located(context: Context, kept: str) -> Path:
@@ -39,5 +40,5 @@ def top_of(context: Context, goal: Goal, folder: Path | None) -> Path:
 
 def workspace_of(context: Context, goal: Goal, folder: Path | None) -> Workspace:
     top = top_of(context, goal, folder)
-    digest = hashlib.sha256(os.fsencode(locator(context, top))).hexdigest()
+    digest = hashlib.sha256(os.fsencode(_locator(context, top))).hexdigest()
     return Workspace(id=digest[:16], name=os.fsencode(top.name).decode(errors="replace"))

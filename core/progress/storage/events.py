@@ -1,7 +1,8 @@
 """How the tables follow `progress.*` records.
 
-A record's type says what was done. Its data holds the goal's id, and under one key a table, the
-rows as they stand afterwards. So a replay needs none of the rules, which are free to change.
+A record's type says what was done. Its data holds the goal's id and, for each table that it
+changes, the rows as they stand afterwards. So a replay needs none of the rules, which are free to
+change.
 """
 
 from collections.abc import Callable

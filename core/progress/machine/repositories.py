@@ -6,6 +6,7 @@ from pathlib import Path
 
 from signoff.core.notes.folder import HOME
 
+_GIT = ("git", "--no-optional-locks", "-c", "core.fsmonitor=false")
 _NOT_THE_LEDGER = ("--", ".", f":(exclude,glob)**/{HOME}/**")
 
 
@@ -17,7 +18,8 @@ def commit_in(repository: Path, name: str) -> str | None:
 def share_history(one: Path, other: Path) -> bool:
     """Whether they are worktrees of one repository."""
     asking = ("rev-parse", "--path-format=absolute", "--git-common-dir")
-    return one == other or b"" != _git(one, *asking) == _git(other, *asking)
+    common = _git(one, *asking)
+    return one == other or (bool(common) and common == _git(other, *asking))
 
 
 def state_of(checkout: Path) -> str:
@@ -44,15 +46,7 @@ def file_hash(folder: Path, relative: str) -> str | None:
 
 def _git(folder: Path, *arguments: str) -> bytes:
     """Empty if Git fails or is not there."""
-    command = [
-        "git",
-        "-C",
-        str(folder),
-        "--no-optional-locks",
-        "-c",
-        "core.fsmonitor=false",
-        *arguments,
-    ]
+    command = [*_GIT, "-C", str(folder), *arguments]
     try:
         ran = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
     except FileNotFoundError:

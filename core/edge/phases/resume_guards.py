@@ -7,8 +7,8 @@ from pathlib import Path
 from signoff.core.edge import sealed
 from signoff.core.edge.manifest import Manifest
 from signoff.core.edge.mounts import Mount
+from signoff.core.edge.phases.preparing import options_for
 from signoff.core.edge.preflight import suitable_mount
-from signoff.core.edge.preparing import options_for
 from signoff.core.edge.scratch import Scratch
 from signoff.core.edge.session import Place, Session
 from signoff.core.edge.system import System

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from signoff.core.errors import ErrorCode, SignoffError
-from signoff.core.progress.processes import run_for
+from signoff.core.progress.machine.processes import run_for
 from signoff.core.progress.values.turn import Plan
 from signoff.core.structured import MAX_BYTES
 
@@ -32,7 +32,7 @@ class Host(NamedTuple):
         return self._status() == "0"
 
     def output(self, plan: Plan) -> bytes:
-        """One byte past the limit is enough for it to be refused."""
+        """What it printed, up to one byte past the limit. It is run unless it has returned."""
         asked, printed, _ = self._files()
         if not self.has_returned:
             self.forget()

@@ -10,31 +10,36 @@ from signoff.core.changes import intents
 from signoff.core.changes.context import Context
 from signoff.core.ledger.records import Event
 from signoff.core.model import Model
-from signoff.core.progress.boards import read_board, require_open
-from signoff.core.progress.tables import Tables
+from signoff.core.progress.storage.reading import read_board, require_open
+from signoff.core.progress.storage.tables import Tables
 from signoff.core.progress.values.board import ANY_TODO, EVERY_LANE, Board
 from signoff.core.progress.values.evidence import Evidence, EvidenceStatus, Happening
 from signoff.core.progress.values.goal import Lane
+from signoff.core.progress.values.run import Run
 from signoff.core.progress.values.todo import Todo
 from signoff.core.trust import requests
 from signoff.core.trust.requests import Answer, RequestState, RequestTable
 
+_DERIVED = {"steps", "resume_ready", "ruling"}
+"""Fields that are worked out when a value is read, and so never stored."""
 
-class Entry:
-    """Its `board` shows the goal as it will be once the entry is appended."""
+
+class GoalDraft:
+    """The rows of one record. Its `board` shows the goal as it will be once that is appended."""
 
     def __init__(self, context: Context, board: Board) -> None:
         self.context = context
         self.board = board
         self.tables = Tables(context.db)
         self.record = context.ledger.head() + 1
+        """The number that its record will have."""
         self.also: list[Event] = []
-        self.words = ""
+        """Events of the inbox, which are appended with it."""
+        self.reason = ""
         self._rows: dict[str, list[dict[str, Any]]] = defaultdict(list)
 
     def add(self, table: str, value: Model | None = None, **fields: object) -> None:
-        worked_out = {"steps", "resume_ready", "ruling"}
-        row = value.model_dump(mode="json", exclude_none=True, exclude=worked_out) if value else {}
+        row = value.model_dump(mode="json", exclude_none=True, exclude=_DERIVED) if value else {}
         self._rows[table].append(row | fields)
 
     def set_goal(self, **fields: object) -> None:
@@ -70,8 +75,12 @@ class Entry:
     def cite(self, evidence: Iterable[Evidence], by: str, agent: str | None, *, used: bool) -> None:
         for one in evidence:
             if one.fingerprint and one.status is EvidenceStatus.RESOLVED:
-                row = {"fingerprint": one.fingerprint, "cited_by": by, "agent_id": agent}
-                self.add("citations", None, used=used, **row)
+                self.add(
+                    "citations", fingerprint=one.fingerprint, cited_by=by, agent_id=agent, used=used
+                )
+
+    def charge(self, run: Run, slots: int) -> None:
+        self.add("spends", run_id=run.id, agent_id=run.agent_id, slots=slots)
 
     def happened(self, what: str, *, vouched: bool) -> Happening:
         context = self.context
@@ -92,19 +101,19 @@ class Entry:
     def events(self, verb: str) -> list[Event]:
         rows = {table: rows for table, rows in self._rows.items() if rows}
         data = {"goal_id": self.board.goal.id, **rows}
-        own = Event(f"progress.{verb}", self.context.actor, data, self.words)
+        own = Event(f"progress.{verb}", self.context.actor, data, self.reason)
         return [own, *self.also] if rows else []
 
 
 @contextmanager
 def writing(
     context: Context, goal_id: str, verb: str, *, even_if_closed: bool = False
-) -> Iterator[Entry]:
+) -> Iterator[GoalDraft]:
     """If the block is refused or adds nothing, nothing is written."""
     with intents.locked(context):
-        entry = Entry(context, read_board(context, goal_id))
+        draft = GoalDraft(context, read_board(context, goal_id))
         if not even_if_closed:
-            require_open(entry.board.goal)
-        yield entry
-        if events := entry.events(verb):
+            require_open(draft.board.goal)
+        yield draft
+        if events := draft.events(verb):
             context.ledger.append(*events)

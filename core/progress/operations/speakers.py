@@ -1,42 +1,13 @@
-"""Reading a goal's board, and finding the lane that a caller speaks for."""
+"""Which lane a caller may speak for."""
 
 from signoff.core.changes.context import Context
 from signoff.core.errors import ErrorCode, SignoffError
-from signoff.core.progress.conditions import with_readiness
-from signoff.core.progress.rules.cures import command
-from signoff.core.progress.tables import Tables
+from signoff.core.progress.rules.phrasing import command
 from signoff.core.progress.values.board import Board
-from signoff.core.progress.values.goal import Goal, Lane
-from signoff.core.progress.values.settings import Thresholds
+from signoff.core.progress.values.goal import Lane
 from signoff.core.trust.actors import Role
 
 PEOPLE = (Role.REVIEWER, Role.OPERATOR)
-
-
-def read_board(context: Context, goal_id: str) -> Board:
-    with context.db.transaction(write=False):
-        return board_of(context, Tables(context.db).goal(goal_id))
-
-
-def board_of(context: Context, goal: Goal) -> Board:
-    tables, now = Tables(context.db), context.now()
-    return Board(
-        goal=goal,
-        lanes=tables.lanes(goal.id),
-        todos=tuple(with_readiness(context, todo) for todo in tables.live_todos(goal.id)),
-        changes=tables.changes(goal.id),
-        revoked=tables.revoked(goal.id),
-        sink_retries=tables.sink_retries(goal),
-        usage=tables.usage(goal, now),
-        thresholds=context.settings.table("progress", Thresholds),
-        now=now,
-    )
-
-
-def require_open(goal: Goal) -> None:
-    if goal.closed_at:
-        hint = "Create another goal for further work."
-        raise SignoffError(ErrorCode.GOAL_CLOSED, f"The goal {goal.id} is closed.", hint)
 
 
 def is_person(context: Context) -> bool:
@@ -44,7 +15,8 @@ def is_person(context: Context) -> bool:
 
 
 def registered(board: Board, agent: str) -> Lane:
-    if lane := board.lanes.get(agent := agent.strip()):
+    agent = agent.strip()
+    if lane := board.lanes.get(agent):
         return lane
     adding = command("goal", "lane", board.goal.id, agent_id=agent)
     raise SignoffError(
@@ -63,6 +35,11 @@ def speaker(context: Context, board: Board, named: str | None) -> Lane | None:
         message = f"{context.actor} may not speak for the lane of {lane.agent_id}."
         raise SignoffError(ErrorCode.FORBIDDEN, message, "Leave out --agent-id.")
     return lane
+
+
+def require_member(context: Context, board: Board) -> None:
+    """Refuse an agent that has no lane in the goal."""
+    speaker(context, board, None)
 
 
 def sole_lane(board: Board) -> Lane | None:

@@ -9,35 +9,23 @@ from signoff.core.changes.context import Context
 from signoff.core.changes.orders import State
 from signoff.core.closure.status import is_closed
 from signoff.core.errors import ErrorCode, SignoffError
-from signoff.core.progress import conditions, repositories, workspaces
-from signoff.core.progress.processes import run_for
-from signoff.core.progress.rules.public import not_public, public_text
-from signoff.core.progress.tables import Tables
+from signoff.core.progress.machine import repositories, workspaces
+from signoff.core.progress.machine.processes import run_for
+from signoff.core.progress.resolving.refs import (
+    confirmation,
+    parse_ref,
+    pull_request,
+    unresolved,
+    whole_finding_id,
+)
+from signoff.core.progress.storage.tables import Tables
 from signoff.core.progress.values.board import Board
 from signoff.core.progress.values.evidence import Evidence, EvidenceKind, EvidenceStatus, Happening
 from signoff.core.progress.values.experiment import Experiment
 from signoff.core.progress.values.run import MOST_REFS
 from signoff.core.progress.values.signal import Signal
 
-_REF_CHARACTERS = 300
-_FORMS = f"A ref is KIND:NAME, and the kinds are {', '.join(EvidenceKind)}."
 _NOT_FOUND = (ErrorCode.ORDER_NOT_FOUND, ErrorCode.AMBIGUOUS_ORDER, ErrorCode.FINDING_NOT_FOUND)
-
-
-def parse_ref(typed: str) -> tuple[EvidenceKind, str]:
-    ref = public_text(typed, "evidence")
-    if "\n" in ref or len(ref) > _REF_CHARACTERS:
-        raise not_public("evidence", "a raw log", f"Give a short ref. {_FORMS}")
-    kind, _, name = (part.strip() for part in ref.partition(":"))
-    if name.startswith("/"):
-        raise not_public("evidence", "an absolute local path", "Start at the repository's root.")
-    if kind.lower() not in tuple(EvidenceKind) or not (name and name.isprintable()):
-        raise _unresolved(ref, "it is no ref", _FORMS)
-    return EvidenceKind(kind.lower()), name
-
-
-def confirmation(name: str) -> str:
-    return f"confirmed:pr:{conditions.pull_request(name)}"
 
 
 class Resolver:
@@ -50,7 +38,7 @@ class Resolver:
         self._repository = workspaces.located(context, board.goal.repository)
 
     def resolve(self, refs: Iterable[str]) -> tuple[Evidence, ...]:
-        """Raises `evidence_unresolved` for the first that is not so."""
+        """Raises `evidence_unresolved` for the first that does not resolve."""
         parsed = dict.fromkeys(map(parse_ref, refs))
         if len(parsed) > 2 * MOST_REFS:
             message = f"That is over the limit of {2 * MOST_REFS} refs."
@@ -66,11 +54,8 @@ class Resolver:
         """The caller's if it is a worktree of the goal's repository, else the repository."""
         top = workspaces.top_of(self._context, self._goal, self._folder)
         is_other = top != workspaces.checkout_of(self._repository)
-        return (
-            top
-            if is_other and repositories.share_history(top, self._repository)
-            else self._repository
-        )
+        is_worktree = is_other and repositories.share_history(top, self._repository)
+        return top if is_worktree else self._repository
 
     def _resolve(self, kind: EvidenceKind, name: str) -> Evidence:
         resolvers = {
@@ -88,61 +73,60 @@ class Resolver:
         except SignoffError as error:
             if error.code not in _NOT_FOUND:
                 raise
-            raise _unresolved(f"{kind}:{name}", f"it names no single {kind}", error.hint) from error
+            raise unresolved(f"{kind}:{name}", f"it names no single {kind}", error.hint) from error
 
     def _commit(self, ref: str, name: str) -> Evidence:
         is_name = re.fullmatch(r"\w[\w./~^-]*", name)
         if not (commit := is_name and repositories.commit_in(self._checkout, name)):
             why = f"the repository {self._repository.name} has no such commit"
-            raise _unresolved(ref, why, "Commit the work there, and cite its hash.")
+            raise unresolved(ref, why, "Commit the work there, and cite its hash.")
         shown = ref if commit.startswith(name.lower()) else f"commit:{commit[:12]}"
         return _resolved(shown, "The commit is in the repository.", f"commit:{commit}")
 
     def _doc(self, ref: str, name: str) -> Evidence:
         if not (content := self.file_hash(name) or self.file_hash(name.partition("#")[0])):
             why = "neither the repository nor the store has such a file"
-            raise _unresolved(ref, why, "Give its path from the root of either.")
+            raise unresolved(ref, why, "Give its path from the root of either.")
         return _resolved(ref, "The file exists.", f"doc:{content}")
 
     def _smoke(self, ref: str, name: str) -> Evidence:
         if name not in self._goal.checks:
             hint = "A reviewer registers one with `signoff evidence register`."
-            raise _unresolved(ref, "no check has that name", hint)
+            raise unresolved(ref, "no check has that name", hint)
         state = repositories.state_of(self._checkout)
         if failure := self._failure(self._goal.checks[name]):
-            raise _unresolved(ref, f"the check {failure}", "Make it pass, then cite it again.")
+            raise unresolved(ref, f"the check {failure}", "Make it pass, then cite it again.")
         return _resolved(ref, "The registered check passed.", f"{ref}@{state}")
 
     def _run(self, ref: str, name: str) -> Evidence:
-        where = "experiments WHERE goal = ? AND id = ?"
-        if experiment := self._tables.first(Experiment, where, self._goal.id, name):
+        if experiment := self._tables.by_id(Experiment, "experiments", self._goal.id, name):
             detail = f"The experiment's verdict is {experiment.verdict}."
             return _resolved(ref, detail, ref if experiment.edge else None)
         if (run := self._tables.run(name.lower())) and run.goal_id == self._goal.id:
             return _resolved(ref, "The run is on record. It is not evidence alone.", None)
-        raise _unresolved(ref, "the goal has no such run", "Cite a run or experiment by its id.")
+        raise unresolved(ref, "the goal has no such run", "Cite a run or experiment by its id.")
 
     def _event(self, ref: str, name: str) -> Evidence:
-        where, key = "WHERE goal = ? AND id = ?", (self._goal.id, name.lower())
-        if happening := self._tables.first(Happening, f"happenings {where}", *key):
+        key = self._goal.id, name.lower()
+        if happening := self._tables.by_id(Happening, "happenings", *key):
             trigger, _, subject = happening.what.partition(":")
             if trigger in ("pr_merged", "confirmed"):
                 return self._pr(ref, subject.removeprefix("pr:"))
             if not happening.vouched:
                 return _unverified(ref, "Only the agent reported this change.")
             return _resolved(ref, "A person reported this change.", ref.lower())
-        signal = self._tables.first(Signal, f"signals {where}", *key)
+        signal = self._tables.by_id(Signal, "signals", *key)
         if signal is None or signal.dismissed:
             hint = "Cite the id of an event, a signal, or a poll that saw a change."
-            raise _unresolved(ref, "the goal has no such event", hint)
+            raise unresolved(ref, "the goal has no such event", hint)
         if signal.route is None:
             return _unverified(ref, "No reviewer has routed the signal.")
         return _resolved(ref, "A reviewer routed the signal. It is not evidence alone.", None)
 
     def _pr(self, ref: str, name: str) -> Evidence:
-        name = conditions.pull_request(name)
+        name = pull_request(name)
         if name.startswith("-") or not name:
-            raise _unresolved(ref, "it names no pull request", "Give its number or its address.")
+            raise unresolved(ref, "it names no pull request", "Give its number or its address.")
         reports = (confirmation(name), f"pr_merged:{name}")
         seen = [one for what in reports for one in self._tables.happenings(self._goal.id, what)]
         if any(one.vouched for one in seen):
@@ -156,18 +140,17 @@ class Resolver:
     def _order(self, ref: str, name: str) -> Evidence:
         order = self._context.orders.find(name)
         if order.state is not State.EXECUTED:
-            raise _unresolved(ref, f"the order is {order.state}", "Cite one that is executed.")
+            raise unresolved(ref, f"the order is {order.state}", "Cite one that is executed.")
         ref = f"order:{order.id}"
         if not order.files:
             return _resolved(ref, "The order changed nothing. It is not evidence alone.", None)
         return _resolved(ref, "The order is executed.", ref)
 
     def _finding(self, ref: str, name: str) -> Evidence:
-        finding = conditions.whole_finding_id(self._context, name)
+        finding = whole_finding_id(self._context, name)
         if not is_closed(self._context.db, finding):
-            raise _unresolved(
-                ref, "the finding is not closed", "Cite it once a reviewer closes it."
-            )
+            hint = "Cite it once a reviewer closes it."
+            raise unresolved(ref, "the finding is not closed", hint)
         return _resolved(f"finding:{finding}", "The finding is closed.", f"finding:{finding}")
 
     def _failure(self, command: Sequence[str]) -> str | None:
@@ -181,14 +164,24 @@ class Resolver:
         return f"exited with {status}" if status else None
 
 
+def require_new(tables: Tables, goal: str, evidence: Sequence[Evidence], what: str) -> None:
+    """Refuse `what` unless one ref at least can stand alone, and no earlier run has used it."""
+    if any(one.fingerprint and not tables.is_used(goal, one.fingerprint) for one in evidence):
+        return
+    reasons = [
+        f" {one.ref}: {'An earlier run used it.' if one.fingerprint else one.detail}"
+        for one in evidence
+    ]
+    raise SignoffError(
+        ErrorCode.EVIDENCE_REQUIRED,
+        f"{what} needs resolved evidence that no earlier run has used.{''.join(reasons)}",
+        "Cite something new, such as commit:HASH, doc:PATH or smoke:NAME.",
+    )
+
+
 def _resolved(ref: str, detail: str, fingerprint: str | None) -> Evidence:
     return Evidence(ref=ref, status=EvidenceStatus.RESOLVED, detail=detail, fingerprint=fingerprint)
 
 
 def _unverified(ref: str, detail: str) -> Evidence:
     return Evidence(ref=ref, status=EvidenceStatus.UNVERIFIED, detail=detail)
-
-
-def _unresolved(ref: str, why: str, hint: str) -> SignoffError:
-    message = f"{ref} does not resolve: {why}."
-    return SignoffError(ErrorCode.EVIDENCE_UNRESOLVED, message, hint, ref=ref)

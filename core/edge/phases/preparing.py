@@ -9,9 +9,10 @@ from uuid import uuid4
 from signoff.core.backups.collecting import RETENTION_FLOOR
 from signoff.core.backups.desk import Backups
 from signoff.core.backups.results import Backup, Collection
-from signoff.core.edge import payload, sealed
+from signoff.core.edge import sealed
 from signoff.core.edge.bounds import bound, flushed_reading
 from signoff.core.edge.manifest import Manifest
+from signoff.core.edge.phases import payload
 from signoff.core.edge.preflight import suitable_mount
 from signoff.core.edge.scratch import ACTOR, Scratch
 from signoff.core.edge.session import Command, Commands, Options, Place, Session, Staged

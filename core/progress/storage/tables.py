@@ -23,13 +23,26 @@ class Tables:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def all(self, shape: type[Value], clause: str, *values: object) -> list[Value]:
+    def all(
+        self, shape: type[Value], clause: str, *values: object, limit: int | None = None
+    ) -> list[Value]:
         """`clause` is what follows FROM."""
-        bodies = self._db.column(f"SELECT body FROM {clause}", *values)
+        most = "" if limit is None else f" LIMIT {limit:d}"
+        bodies = self._db.column(f"SELECT body FROM {clause}{most}", *values)
         return [shape.model_validate_json(body) for body in bodies]
 
     def first(self, shape: type[Value], clause: str, *values: object) -> Value | None:
-        return next(iter(self.all(shape, f"{clause} LIMIT 1", *values)), None)
+        return next(iter(self.all(shape, clause, *values, limit=1)), None)
+
+    def by_id(self, shape: type[Value], table: str, goal: str, name: str) -> Value | None:
+        return self.first(shape, f"{table} WHERE goal = ? AND id = ?", goal, name)
+
+    def newest(
+        self, shape: type[Value], table: str, goal_id: str, limit: int | None
+    ) -> list[Value]:
+        """A goal's rows, newest first. An unknown goal is refused."""
+        clause = f"{table} WHERE goal = ? ORDER BY seq DESC"
+        return self.all(shape, clause, self.goal(goal_id).id, limit=limit)
 
     def goal_ids(self) -> list[str]:
         return self._db.column("SELECT id FROM goals ORDER BY id")
@@ -47,7 +60,7 @@ class Tables:
     def todo(self, typed: str) -> Todo:
         """By id, or by a unique prefix."""
         prefix = typed.strip().lower()
-        found = self.all(Todo, "todos WHERE id >= ?1 AND id < ?1 || '~' LIMIT 2", prefix)
+        found = self.all(Todo, "todos WHERE id >= ?1 AND id < ?1 || '~'", prefix, limit=2)
         if prefix and len(found) == 1:
             return found[0]
         message = f"{typed!r} could be several todos." if found else f"There is no todo {typed!r}."
@@ -58,8 +71,8 @@ class Tables:
 
     def ended_todos(self, goal: str, most: int) -> list[Todo]:
         """The newest first."""
-        clause = "todos WHERE goal = ? AND live = 0 ORDER BY seq DESC LIMIT ?"
-        return self.all(Todo, clause, goal, most)
+        clause = "todos WHERE goal = ? AND live = 0 ORDER BY seq DESC"
+        return self.all(Todo, clause, goal, limit=most)
 
     def changes(self, goal: str) -> dict[tuple[str, str], int]:
         rows = self._db.rows("SELECT agent, kind, seq FROM lane_changes WHERE goal = ?", goal)

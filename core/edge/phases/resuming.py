@@ -10,10 +10,11 @@ from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 
-from signoff.core.edge import binding, sealed
+from signoff.core.edge import sealed
 from signoff.core.edge.bounds import Reading, bound, flushed_reading, no_bound
-from signoff.core.edge.converging import converge
 from signoff.core.edge.manifest import Manifest
+from signoff.core.edge.phases import resume_guards
+from signoff.core.edge.phases.converging import converge
 from signoff.core.edge.report import UNPROVEN, Report, failures
 from signoff.core.edge.scratch import Scratch
 from signoff.core.edge.session import Phase, Session
@@ -31,7 +32,7 @@ def resume(
     system: System, manifest: Manifest, data_path: Path, file: Path, output: Path, now: datetime
 ) -> Report:
     session = sealed.read(file, Session, ErrorCode.SESSION_INVALID)
-    mount, scratch = binding.bind(system, session, manifest, data_path)
+    mount, scratch = resume_guards.bind(system, session, manifest, data_path)
     sealed.require_free(output)
     with WriteLock(scratch.lock).held():
         # A session is measured once. A second measurement would find nothing left to write.
@@ -55,7 +56,7 @@ def _measure(
         attempt = sealed.read(scratch.attempt, Attempt, ErrorCode.SESSION_INVALID)
         start = attempt.start
     else:
-        binding.require_barrier(session, scratch)
+        resume_guards.require_barrier(session, scratch)
         noted = flushed_reading(system, device)
         attempt = Attempt(start=noted, allocated_bytes=scratch.allocated_bytes())
         sealed.publish(scratch.attempt, attempt)

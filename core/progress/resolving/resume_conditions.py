@@ -6,8 +6,9 @@ from signoff.core.changes.context import Context
 from signoff.core.changes.orders import State
 from signoff.core.closure.status import is_closed
 from signoff.core.errors import ErrorCode, SignoffError
-from signoff.core.progress.rules.public import public_text
-from signoff.core.progress.tables import Tables
+from signoff.core.progress.resolving.refs import pull_request, whole_finding_id
+from signoff.core.progress.rules.public_safety import public_text
+from signoff.core.progress.storage.tables import Tables
 from signoff.core.progress.values.todo import Todo, Trigger
 
 
@@ -32,21 +33,6 @@ def checked_condition(context: Context, typed: str) -> str:
         case Trigger.AFTER:
             subject = _moment(subject).isoformat()
     return f"{trigger}:{subject}"
-
-
-def pull_request(typed: str) -> str:
-    """`#412` and `412` are one."""
-    return typed.strip().removeprefix("#").rstrip("/")
-
-
-def whole_finding_id(context: Context, typed: str) -> str:
-    """The whole id of the finding whose id begins so."""
-    sql = "SELECT id FROM findings WHERE id >= ?1 AND id < ?1 || '~' LIMIT 2"
-    found: list[str] = context.db.column(sql, typed.lower())
-    if len(found) != 1:
-        message = f"{typed!r} names no single finding."
-        raise SignoffError(ErrorCode.FINDING_NOT_FOUND, message, "`signoff finding list` has them.")
-    return found[0]
 
 
 def with_readiness(context: Context, todo: Todo) -> Todo:

@@ -1,7 +1,7 @@
 import pytest
 
 from signoff import SignoffError
-from signoff.core.progress.rules.public import public_text
+from signoff.core.progress.rules.public_safety import public_text
 
 
 @pytest.mark.parametrize(

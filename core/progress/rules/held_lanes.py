@@ -1,6 +1,6 @@
 """The lanes that wait for a person at the cap on attempts."""
 
-from signoff.core.progress.rules.cures import command
+from signoff.core.progress.rules.phrasing import command
 from signoff.core.progress.values.board import Board
 from signoff.core.progress.values.goal import Lane
 from signoff.core.progress.values.results import Hold

@@ -1,4 +1,4 @@
-"""The commands that clear gaps, and the short form in which causes quote a todo."""
+"""How a cause quotes a todo, and how a cure spells its command."""
 
 import shlex
 

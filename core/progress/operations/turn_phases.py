@@ -7,19 +7,21 @@ from pydantic_core import to_jsonable_python
 
 from signoff.core.changes.context import Context
 from signoff.core.errors import ErrorCode, SignoffError
-from signoff.core.progress import attempts, quota, refreshing, sinks, todo_steps
-from signoff.core.progress.boards import read_board, registered
-from signoff.core.progress.entry import Entry, writing
-from signoff.core.progress.evidence import require_new
-from signoff.core.progress.hosts import Host
-from signoff.core.progress.rules.public import check_all_public
+from signoff.core.progress.machine.turn_host import Host
+from signoff.core.progress.operations import attempt_cap, refreshing, sink_syncing, todo_steps
+from signoff.core.progress.operations.speakers import registered
+from signoff.core.progress.resolving.resolver import require_new
+from signoff.core.progress.rules.public_safety import check_all_public
 from signoff.core.progress.rules.should_run import should_run
+from signoff.core.progress.storage.draft import GoalDraft, writing
+from signoff.core.progress.storage.reading import read_board
+from signoff.core.progress.storage.tables import Tables
 from signoff.core.progress.values.todo import TodoKind, TodoState
 from signoff.core.progress.values.turn import Failure, Phase, Result, Turn
 from signoff.core.structured import parse_structured
 
 
-class Phases:
+class TurnPhases:
     def __init__(self, context: Context, turn: Turn, host: Host, folder: Path | None) -> None:
         self._context = context
         self._host = host
@@ -62,49 +64,49 @@ class Phases:
             raise SignoffError(ErrorCode.INVALID_VALUE, message, "Have the host print `changed`.")
         evidence = refreshing.validate(self._context, board, lane, result, self._folder)
         if result.claims_outcome:
-            require_new(Entry(self._context, board), evidence, "A material outcome")
+            require_new(Tables(self._context.db), board.goal.id, evidence, "A material outcome")
         self._complete(evidence=evidence)
 
     def _durable_writeback(self) -> None:
         turn, result = self.turn, self._result
-        with writing(self._context, turn.goal_id, f"turn_{Phase.DURABLE_WRITEBACK}") as entry:
-            since = refreshing.baseline(entry.board, turn.agent_id)
-            polled = self._update_todo(entry)
+        with writing(self._context, turn.goal_id, f"turn_{Phase.DURABLE_WRITEBACK}") as draft:
+            since = refreshing.baseline(draft.board, turn.agent_id)
+            polled = self._update_todo(draft)
             run_id = None
             if not polled or result.delivery_outcome:
                 run_id = refreshing.write_back(
-                    entry, turn.agent_id, result, turn.evidence, turn.workspace, since
+                    draft, turn.agent_id, result, turn.evidence, turn.workspace, since
                 ).id
-            after = self._journal(entry, run_id=run_id)
+            after = self._journal(draft, run_id=run_id)
         self.turn = after
 
-    def _update_todo(self, entry: Entry) -> bool:
+    def _update_todo(self, draft: GoalDraft) -> bool:
         """Whether it was a poll. A todo that has since ended or changed hands is left alone."""
-        planned, result, board = self.turn.plan.decision.todo, self._result, entry.board
+        planned, result, board = self.turn.plan.decision.todo, self._result, draft.board
         for todo in board.todos:
             is_planned = planned and todo.id == planned.id and todo.state is TodoState.OPEN
             if is_planned and todo.owner(board.now) in (None, self.turn.agent_id):
                 if todo.monitor:
                     # Whoever started the turn, this is the host's word.
-                    todo = todo_steps.poll(entry, todo, vouched=False, changed=result.changed).todo
+                    todo = todo_steps.poll(draft, todo, vouched=False, changed=result.changed).todo
                 if result.todo_done and todo.kind is not TodoKind.SINK_SYNC:
-                    todo_steps.finish(entry, todo, self.turn.evidence)
+                    todo_steps.finish(draft, todo, self.turn.evidence)
         return bool(planned and planned.monitor)
 
     def _quota_spend(self) -> None:
-        with self._writing() as entry:
-            run = entry.tables.run(self.turn.run_id)
+        with self._writing() as draft:
+            run = draft.tables.run(self.turn.run_id)
             slots = run.spent_slots if run else 0
-            if run and entry.tables.is_spendable(run):
+            if run and draft.tables.is_spendable(run):
                 slots = self._result.slots
-                quota.charge(entry, run, slots)
-            after = self._journal(entry, spent_slots=slots)
+                draft.charge(run, slots)
+            after = self._journal(draft, spent_slots=slots)
         self.turn = after
 
     def _scheduler_apply(self) -> None:
         context, turn = self._context, self.turn
         suppressed = self._result.suppress_external_sinks
-        sinks.after_run(context, read_board(context, turn.goal_id), suppressed=suppressed)
+        sink_syncing.after_run(context, read_board(context, turn.goal_id), suppressed=suppressed)
         board = read_board(context, turn.goal_id)
         self._complete(next=should_run(board, registered(board, turn.agent_id)))
 
@@ -116,33 +118,34 @@ class Phases:
         assert self.turn.result is not None, "the host has returned"
         return self.turn.result
 
-    def _writing(self) -> AbstractContextManager[Entry]:
+    def _writing(self) -> AbstractContextManager[GoalDraft]:
         verb = f"turn_{self.turn.next_phase}"
         return writing(self._context, self.turn.goal_id, verb, even_if_closed=True)
 
     def _complete(self, **fields: object) -> None:
-        with self._writing() as entry:
-            after = self._journal(entry, **fields)
+        with self._writing() as draft:
+            after = self._journal(draft, **fields)
         self.turn = after
 
-    def _journal(self, entry: Entry, **fields: object) -> Turn:
+    def _journal(self, draft: GoalDraft, **fields: object) -> Turn:
+        """Mark the current phase complete. `self.turn` follows only once that is committed."""
         completed = (*self.turn.completed_phases, self.turn.next_phase)
-        return self._note(entry, completed_phases=completed, failure=None, **fields)
+        return self._note(draft, completed_phases=completed, failure=None, **fields)
 
-    def _note(self, entry: Entry, **fields: object) -> Turn:
+    def _note(self, draft: GoalDraft, **fields: object) -> Turn:
         turn = self.turn
         row = to_jsonable_python(fields)
-        entry.add("turns", turn_key=turn.turn_key, agent_id=turn.agent_id, **row)
+        draft.add("turns", turn_key=turn.turn_key, agent_id=turn.agent_id, **row)
         return turn.model_copy(update=fields)
 
     def _failed(self, phase: Phase, error: SignoffError) -> SignoffError:
         """A failed turn records no run, so it is counted here, or it could fail for ever."""
-        with writing(self._context, self.turn.goal_id, "turn_failed", even_if_closed=True) as entry:
-            turn = self._note(entry, failure=_failure(phase, error))
-            lane = entry.board.lanes.get(turn.agent_id)
-            if lane and not turn.run_id and not entry.board.goal.closed_at:
+        with writing(self._context, self.turn.goal_id, "turn_failed", even_if_closed=True) as draft:
+            turn = self._note(draft, failure=_failure(phase, error))
+            lane = draft.board.lanes.get(turn.agent_id)
+            if lane and not turn.run_id and not draft.board.goal.closed_at:
                 lane = lane.model_copy(update={"attempts": lane.attempts + 1})
-                attempts.set_counted(entry, lane, f"{turn.turn_key} failed: {error.message}")
+                attempt_cap.store_lane(draft, lane, f"{turn.turn_key} failed: {error.message}")
         return SignoffError(
             ErrorCode.TURN_FAILED,
             f"The turn failed at {phase}. {error.message}",

@@ -1,0 +1,1 @@
+"""The two halves of a recording: prepare before the reboot, and resume after it."""

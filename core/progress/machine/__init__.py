@@ -1,0 +1,1 @@
+"""All that goals ask of the machine: Git, files, processes and the network."""

@@ -1,0 +1,1 @@
+"""A goal in the ledger: its tables, reading its state, and drafting a record."""
