@@ -17,6 +17,9 @@ from signoff.core.errors import ErrorCode, SignoffError
 from signoff.core.ledger.database import Database, Row
 from signoff.core.upkeep.chain import corrupt
 
+Definitions = dict[str, list[str]]
+"""For each table, the statements that create it and its indexes."""
+
 _LEDGER_TABLES = ("records", "blobs", "chunks", "intents")
 _CACHE = "cache_"
 _UNCOMPARED = {"notes": ("id", "mode", "signature")}
@@ -39,12 +42,16 @@ def text_indexes(db: Database) -> list[str]:
     return db.column("SELECT name FROM sqlite_master WHERE sql LIKE 'CREATE VIRTUAL%USING fts5%'")
 
 
-def compare(live: Database, rebuilt: Database) -> None:
-    for table in tables(rebuilt):
+def definitions(db: Database) -> Definitions:
+    return {table: _definition(db, table) for table in tables(db)}
+
+
+def compare(live: Database, rebuilt: Database, expected: Definitions) -> None:
+    for table, definition in expected.items():
         if table.startswith(_CACHE):
             continue
         try:
-            problem = _difference(live, rebuilt, table)
+            problem = _difference(live, rebuilt, table, definition)
         except SignoffError as error:
             if error.code is not ErrorCode.LEDGER_CORRUPT:
                 raise
@@ -53,11 +60,11 @@ def compare(live: Database, rebuilt: Database) -> None:
             raise corrupt(f"The table {table} {problem}.", _REBUILD, table=table)
 
 
-def start_afresh(live: Database, model: Database) -> None:
-    """Make each derived table anew and empty, as `model` defines it."""
-    for table in tables(model):
+def start_afresh(live: Database, expected: Definitions) -> None:
+    """Make each derived table anew and empty."""
+    for table, definition in expected.items():
         live.run(f'DROP TABLE IF EXISTS "{table}"')
-        for statement in _definition(model, table):
+        for statement in definition:
             live.run(statement)
 
 
@@ -78,8 +85,8 @@ def _definition(db: Database, table: str) -> list[str]:
     return db.column(f"{sql} ORDER BY type != 'table', name", table)
 
 
-def _difference(live: Database, rebuilt: Database, table: str) -> str | None:
-    if _definition(live, table) != _definition(rebuilt, table):
+def _difference(live: Database, rebuilt: Database, table: str, definition: list[str]) -> str | None:
+    if _definition(live, table) != definition:
         return "is missing, or is not defined as it should be"
     rows = _terms if table in text_indexes(rebuilt) else _rows
     for found, expected in zip_longest(rows(live, table), rows(rebuilt, table)):
@@ -112,7 +119,7 @@ def _terms(db: Database, table: str) -> Iterator[Row]:
     terms, keys = f'temp."{table}_terms"', f'temp."{table}_keys"'
     db.run(f'CREATE VIRTUAL TABLE {terms} USING fts5vocab(main, "{table}", instance)')
     db.run(f"CREATE TABLE {keys} (id INTEGER PRIMARY KEY, key INTEGER)")
-    notes = db.rows("SELECT id, CAST(path AS BLOB) FROM notes")
+    notes = db.stream("SELECT id, CAST(path AS BLOB) FROM notes")
     db.run_many(f"INSERT INTO {keys} VALUES (?, ?)", ((row, crc32(path)) for row, path in notes))
     place = "coalesce(offset * 256 + unicode(col), 1)"
     return db.stream(

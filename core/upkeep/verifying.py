@@ -1,7 +1,6 @@
 """Checking a ledger against itself, and rebuilding its derived tables."""
 
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 
 from signoff.core.changes.adopting import Progress
@@ -19,6 +18,7 @@ from signoff.core.upkeep.chain import Chain, bad_record, corrupt, head_of
 from signoff.core.upkeep.version_uses import STORED, WITH_USES
 
 _PROGRESS_EVERY = 1000
+_LARGER_CACHE = "PRAGMA cache_size = -16384"  # KiB
 
 
 class Verified(Model):
@@ -31,10 +31,16 @@ class Verified(Model):
 
 def verify(file: Path, progress: Progress | None = None) -> Verified:
     """Check one state of a ledger or a snapshot, whoever writes meanwhile."""
-    with closing(Database(file)) as db, db.transaction(write=False), _scratch() as replayed:
+    with (
+        closing(Database(file)) as db,
+        db.transaction(write=False),
+        closing(Database(None)) as replayed,
+    ):
+        db.run(_LARGER_CACHE)
+        definitions = _prepare(replayed)
         verified = _check_records_and_blobs(db, replayed, progress)
         _check_file(db)
-        derived_tables.compare(db, replayed)
+        derived_tables.compare(db, replayed, definitions)
     return verified
 
 
@@ -43,19 +49,24 @@ def rebuild(context: Context, progress: Progress | None) -> Verified:
     db = context.db
     # An open intent stays open: settling it would rely on the tables that are in doubt.
     with context.lock.held(), db.transaction():
-        with _scratch() as replayed:
+        with closing(Database(None)) as replayed:
+            definitions = _prepare(replayed)
             _check_records_and_blobs(db, replayed, progress)
-            derived_tables.start_afresh(db, replayed)
+        derived_tables.start_afresh(db, definitions)
         _replay(Chain(db), Tables(db, context.blobs), None, 0)
         context.ledger.append(Event(events.REBUILT, context.actor, {}))
     return verify(db.path).model_copy(update={"rebuilt": True})
 
 
-@contextmanager
-def _scratch() -> Iterator[Database]:
-    with closing(Database(None)) as db:
-        schema.migrate(db)
-        yield db
+def _prepare(replayed: Database) -> derived_tables.Definitions:
+    """Make an empty database ready for a replay, and give the tables as a store must have them."""
+    schema.migrate(replayed)
+    definitions = derived_tables.definitions(replayed)
+    replayed.run(_LARGER_CACHE)
+    # A replay finds orders by id alone. SQLite's own check covers the store's other indexes.
+    for index in replayed.column("SELECT name FROM pragma_index_list('orders') WHERE NOT [unique]"):
+        replayed.run(f'DROP INDEX "{index}"')
+    return definitions
 
 
 def _check_records_and_blobs(

@@ -19,13 +19,17 @@ def database(file, texts):
     return db
 
 
+def compare(live, rebuilt):
+    derived_tables.compare(live, rebuilt, derived_tables.definitions(rebuilt))
+
+
 @pytest.fixture
 def rebuilt(tmp_path):
     return database(tmp_path / "rebuilt", {"a": "one two", "b": "three"})
 
 
 def test_row_numbers_shadow_tables_and_caches_do_not_count(tmp_path, rebuilt):
-    derived_tables.compare(database(tmp_path / "live", {"b": "three", "a": "one two"}), rebuilt)
+    compare(database(tmp_path / "live", {"b": "three", "a": "one two"}), rebuilt)
     assert derived_tables.tables(rebuilt) == ["cache_seen", "notes", "words"]
 
 
@@ -35,11 +39,11 @@ def test_row_numbers_shadow_tables_and_caches_do_not_count(tmp_path, rebuilt):
 )
 def test_a_text_index_is_compared_term_by_term(tmp_path, rebuilt, texts):
     with pytest.raises(SignoffError) as caught:
-        derived_tables.compare(database(tmp_path / "live", texts), rebuilt)
+        compare(database(tmp_path / "live", texts), rebuilt)
     assert caught.value.details == {"table": "words"}
 
 
 def test_starting_afresh_empties_text_indexes_and_caches(tmp_path, rebuilt):
     live = database(tmp_path / "live", {"a": "one"})
-    derived_tables.start_afresh(live, rebuilt)
+    derived_tables.start_afresh(live, derived_tables.definitions(rebuilt))
     assert live.rows("SELECT rowid FROM words('one') UNION SELECT at FROM cache_seen") == []
