@@ -8,7 +8,7 @@ from signoff.core.notes.entry import is_hidden
 from signoff.core.notes.parsed import ParsedNote
 from signoff.core.recall.gate.passages import passages, sentences, unmarked
 from signoff.core.recall.similarity.differences import Difference, difference, disowns
-from signoff.core.recall.similarity.wording import Wording, similarity
+from signoff.core.recall.similarity.wording import Wording, may_reach, similarity
 from signoff.core.trust.readiness import CANDID_LAYERS
 
 MERGE_FROM = 0.85
@@ -110,7 +110,9 @@ def _matches(text: Wording, layer: str | None, notes: Mapping[str, ParsedNote]) 
             wording = Wording(passage.text)
             # Texts this far apart in length cannot reach the lowest threshold.
             is_near = 0 < size / _SIZE_RATIO <= len(wording.exact) <= size * _SIZE_RATIO
-            if is_near and (passage.stands_alone or wording.weight >= _SHORTEST_PASSAGE):
+            if not (is_near and may_reach(text, wording, DEFER_FROM)):
+                continue
+            if passage.stands_alone or wording.weight >= _SHORTEST_PASSAGE:
                 score = similarity(text, wording)
                 is_disowned = score >= MERGE_FROM and (in_doubt or disowns(passage.lead))
                 yield _Match(score, path, wording, is_disowned)

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from signoff.core.changes.context import Context
 from signoff.core.changes.text import signs
@@ -14,14 +14,16 @@ from signoff.core.recall.gate.rules import body_of
 from signoff.core.recall.lint.links import LinkCheck
 from signoff.core.recall.lint.problem import Problem, ProblemKind
 from signoff.core.recall.similarity.wording import Wording
-from signoff.core.recall.supersession import Supersession
+from signoff.core.recall.suggesting.whole_store import Survey, surveying
 
 _PROSE_LINE = re.compile(r"^[ \t]*+(?!#+ |!\[\[)\S", re.MULTILINE)
 _RANK = {kind: rank for rank, kind in enumerate(ProblemKind)}
 
 
 def lint(context: Context) -> list[Problem]:
-    found = [*_in_files(context)]
+    with surveying(context) as survey:
+        found = [*_in_files(context, survey)]
+        outdated = [pair.shown() for pair in survey.pairs()]
     repeats = {(p.note, p.other) for p in found if p.kind is ProblemKind.DUPLICATE}
     found += [
         Problem(
@@ -31,13 +33,13 @@ def lint(context: Context) -> list[Problem]:
             other=pair.new,
             suggestion=pair.id,
         )
-        for pair in Supersession(context).likely_outdated()
+        for pair in outdated
         if repeats.isdisjoint([(pair.old, pair.new), (pair.new, pair.old)])
     ]
     return sorted(found, key=lambda p: (_RANK[p.kind], p.note, p.line or 0))
 
 
-def _in_files(context: Context) -> Iterator[Problem]:
+def _in_files(context: Context, survey: Survey) -> Iterator[Problem]:
     # What is no note, such as a symbolic link, is for `scan` to mention.
     paths = sorted(path for path, _ in context.folder.walk(lambda skipped: None))
     links = LinkCheck(context.folder)
@@ -48,9 +50,14 @@ def _in_files(context: Context) -> Iterator[Problem]:
         name = id_of(path)
         try:
             note = ParsedNote(context.folder.read_walked(path).data or b"")
+        except SignoffError as error:
+            yield _unreadable(name, error)
+            continue
+        survey.read(path, note)
+        try:
             text_of(note.data, "It")
         except SignoffError as error:
-            yield Problem(kind=ProblemKind.UNREADABLE, note=name, message=error.message)
+            yield _unreadable(name, error)
             continue
         links.read(path, note)
         yield from _in_text(name, note)
@@ -58,7 +65,15 @@ def _in_files(context: Context) -> Iterator[Problem]:
             message = f"It says the same as {first}."
             yield Problem(kind=ProblemKind.DUPLICATE, note=name, message=message, other=first)
     yield from links.problems()
-    for first, *others in links.by_key.values():
+    yield from _collisions(links.by_key.values())
+
+
+def _unreadable(name: str, error: SignoffError) -> Problem:
+    return Problem(kind=ProblemKind.UNREADABLE, note=name, message=error.message)
+
+
+def _collisions(namesakes: Iterable[list[str]]) -> Iterator[Problem]:
+    for first, *others in namesakes:
         for path in others:
             yield Problem(
                 kind=ProblemKind.CASE_COLLISION,

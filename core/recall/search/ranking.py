@@ -1,14 +1,17 @@
 """Ranked search. The index proposes notes, and each is checked against its file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise
+from typing import NamedTuple
 
 from pydantic import Field
 
 from signoff.core.changes.context import Context
 from signoff.core.ledger.blobs import version_of
+from signoff.core.ledger.database import Database, Row
 from signoff.core.model import Model
 from signoff.core.notes.entry import ARCHIVED, SUPERSEDED, is_hidden
+from signoff.core.notes.frontmatter.block import find_fences
 from signoff.core.notes.ids import id_of
 from signoff.core.notes.parsed import ParsedNote
 from signoff.core.recall.note_files import read_note
@@ -16,7 +19,16 @@ from signoff.core.recall.search.query import Query
 from signoff.core.recall.search.snippet import Marks, snippet
 from signoff.core.recall.words import folded
 
-_RANKED = "SELECT rowid, -bm25(search, 5, 1) FROM search WHERE search MATCH ? ORDER BY 2 DESC, 1"
+_RANKED = (
+    "SELECT rowid, bm25(search, 5.0) FROM search WHERE search MATCH ? ORDER BY 2, 1"
+    " LIMIT ? OFFSET ?"
+)
+"""The title weighs five times the body. Ranks are negative, so the best is the lowest."""
+_RECORDED = (
+    "SELECT path, indexed, json_extract(entry, '$.status'), json_extract(entry, '$.lifecycle'),"
+    " json_extract(entry, '$.superseded_by') FROM notes WHERE id = ?"
+)
+_FEW = 100
 
 
 class Hit(Model):
@@ -44,47 +56,77 @@ def label(status: str | None, lifecycle: str | None) -> str:
     return status if status and status != ARCHIVED else "current"
 
 
+class _Match(NamedTuple):
+    """A note that holds the query's words, and what its frontmatter says of its status."""
+
+    path: str
+    note: ParsedNote
+    status: str | None
+    lifecycle: str | None
+    superseded_by: str | None
+
+
 def search(context: Context, query: Query, include_hidden: bool, limit: int | None) -> list[Hit]:
     with context.db.transaction(write=False):
         for expression in query.expressions():
-            if hits := list(islice(_hits(context, query, expression, include_hidden), limit)):
+            ranked = _ranked(context.db, expression, limit)
+            if hits := list(islice(_hits(context, query, ranked, include_hidden), limit)):
                 return hits
     return []
 
 
-def _hits(context: Context, query: Query, expression: str, include_hidden: bool) -> Iterator[Hit]:
+def _ranked(db: Database, expression: str, limit: int | None) -> Iterator[Row]:
+    """Row and rank, best first. The rest are sorted only if the first few are not enough."""
+    first = 0 if limit is None or limit > _FEW else _FEW + limit
+    best = db.rows(_RANKED, expression, first, 0) if first else []
+    yield from best
+    if len(best) == first:
+        yield from db.stream(_RANKED, expression, -1, first)
+
+
+def _hits(
+    context: Context, query: Query, ranked: Iterable[Row], include_hidden: bool
+) -> Iterator[Hit]:
     demotes = context.settings.superseded == "demote"
     demoted, best = [], 0.0
-    for row, rank in context.db.stream(_RANKED, expression):
-        [(path, indexed)] = context.db.rows("SELECT path, indexed FROM notes WHERE id = ?", row)
-        note = read_note(context, path)
-        if note is None or (version_of(note.data) != indexed and not _holds(query, path, note)):
+    for row, rank in ranked:
+        if (match := _match(context, query, row)) is None:
             continue
-        fields = note.frontmatter.fields
-        is_demoted = demotes and fields.status == SUPERSEDED
-        if include_hidden or not is_hidden(fields) or (is_demoted and fields.lifecycle != ARCHIVED):
+        is_demoted = demotes and match.status == SUPERSEDED
+        if include_hidden or not is_hidden(match) or (is_demoted and match.lifecycle != ARCHIVED):
             best = best or rank
             if is_demoted:
-                demoted.append(_hit(query, path, note, rank / best - 1))
+                demoted.append(_hit(query, match, rank / best - 1))
             else:
-                yield _hit(query, path, note, rank / best)
+                yield _hit(query, match, rank / best)
     yield from demoted
 
 
-def _holds(query: Query, path: str, note: ParsedNote) -> bool:
-    """An edit that is not recorded yet may have taken a word away."""
+def _match(context: Context, query: Query, row: int) -> _Match | None:
+    [(path, indexed, *recorded)] = context.db.rows(_RECORDED, row)
+    if (note := read_note(context, path)) is None:
+        return None
+    if version_of(note.data) == indexed:
+        return _Match(path, note, *recorded)
+    # An edit that is not recorded yet may have taken a word away, or changed the status.
     plain = folded(f"{path} {note.text}")
-    return all(pattern.search(plain) for pattern in query.patterns)
-
-
-def _hit(query: Query, path: str, note: ParsedNote, score: float) -> Hit:
+    if not all(pattern.search(plain) for pattern in query.patterns):
+        return None
     fields = note.frontmatter.fields
-    text, marks = snippet(note.text, note.frontmatter.body_start, query.patterns)
+    return _Match(path, note, fields.status, fields.lifecycle, fields.superseded_by)
+
+
+def _hit(query: Query, match: _Match, score: float) -> Hit:
+    note = match.note
+    # The fences alone say where the body starts, which spares parsing the YAML.
+    fences = find_fences(note.text)
+    body_start = fences.body if fences else note.frontmatter.body_start
+    text, marks = snippet(note.text, body_start, query.patterns)
     return Hit(
-        id=id_of(path),
+        id=id_of(match.path),
         score=round(score, 4),
         snippet=text,
-        status=label(fields.status, fields.lifecycle),
-        superseded_by=fields.superseded_by,
+        status=label(match.status, match.lifecycle),
+        superseded_by=match.superseded_by,
         marks=marks,
     )

@@ -15,17 +15,19 @@ from signoff.core.recall.words import UNSPACED, folded, is_unspaced, unpiled
 Key = TypeVar("Key")
 
 _UNIT = re.compile(
-    r"(?:(?<!\w)[-+−.])?\d++(?:[.,:]\d++)*+|[<>!=]=|[<>≤≥≠%$€£¥]"
+    # The first choice only saves time: it takes a plain word that the last would take too.
+    r" ?+([A-Za-z]++(?=[ ,.\n])"
+    r"|(?:(?<!\w)[-+−.])?\d++(?:[.,:]\d++)*+|[<>!=]=|[<>≤≥≠%$€£¥]"
     # Kana that negate only together, and Han that together neither count nor negate.
     r"|ない|なかっ|なけれ|なく|なし|ません|아니|一[直般些下定起样旦]|非常|十分|[特分区类级识]别|未来|不[过仅断]"
-    rf"|[{UNSPACED}]|(?:[^\W\d_{UNSPACED}]|[\u0900-\u0963\u0970-\u0dff])++(?:\+\+|#(?!\w))?"
+    rf"|[{UNSPACED}]|(?:[^\W\d_{UNSPACED}]|[\u0900-\u0963\u0970-\u0dff])++(?:\+\+|#(?!\w))?)"
 )
 _CONTRACTION = re.compile(r"(?i)\b(?:(can)(?:not|['’]t)|(wo)n['’]t)\b|n['’]t\b")
 _LIGHT_WEIGHT = 0.3
 _UNSPACED_WEIGHT = 0.6
 _SCALE = ((0.0, 0.0), (0.4, 0.6), (0.8, 0.85), (1.0, 1.0))
 """From the share of wording in common to similarity. It is straight between these points."""
-_BIT_OR_BYTE = re.compile(r"(?<=[\d ][kKMGT])b\b")
+_BIT_OR_BYTE = re.compile(r"b\b(?<=[\d ][kKMGT]b)")
 
 
 class Wording:
@@ -42,7 +44,10 @@ class Wording:
     @cached_property
     def written(self) -> list[str]:
         text = _BIT_OR_BYTE.sub("bit", normalize("NFKC", self.text))
-        return _UNIT.findall(_CONTRACTION.sub(_spelled_out, text))
+        # Looking for these is many times quicker than trying the pattern at every letter.
+        if "'" in text or "’" in text or "cannot" in text.lower():
+            text = _CONTRACTION.sub(_spelled_out, text)
+        return _UNIT.findall(text)
 
     @cached_property
     def units(self) -> list[str]:
@@ -78,9 +83,24 @@ def similarity(one: Wording, other: Wording) -> float:
     )
     all_couples = _couples_weight(one) + _couples_weight(other)
     share = singles / (one.weight + other.weight) + (couples / all_couples if couples else 0)
-    (x0, y0), (x1, y1) = next((s for s in pairwise(_SCALE) if share <= s[1][0]), _SCALE[-2:])
     # 1 is kept for an exact repeat.
-    return min(round(y0 + (share - x0) * (y1 - y0) / (x1 - x0), 2), 0.99)
+    return min(_scaled(share), 0.99)
+
+
+def may_reach(one: Wording, other: Wording, least: float) -> bool:
+    """False only where `similarity` is under `least`. It counts no couples, so it is quicker."""
+    weights = one.weights
+    if not weights or one.exact == other.exact:
+        return True
+    # At best, `other` has nothing but the shared units, and all their couples are shared too.
+    shared = sum(weights[unit] * one.singles[unit] for unit in weights.keys() & other.units)
+    couples = 2 * shared / (_couples_weight(one) + 2 * shared) if shared else 0
+    return _scaled(shared / (one.weight + shared) + couples) >= least
+
+
+def _scaled(share: float) -> float:
+    (x0, y0), (x1, y1) = next((s for s in pairwise(_SCALE) if share <= s[1][0]), _SCALE[-2:])
+    return round(y0 + (share - x0) * (y1 - y0) / (x1 - x0), 2)
 
 
 def _shared(one: Counter[Key], other: Counter[Key]) -> Iterator[tuple[Key, int]]:

@@ -1,8 +1,8 @@
 """What a note claims, reduced to what the arms compare."""
 
 import re
+from functools import cached_property, lru_cache
 from itertools import pairwise
-from typing import NamedTuple
 
 from signoff.core.notes.entry import is_hidden
 from signoff.core.notes.parsed import ParsedNote
@@ -11,6 +11,7 @@ from signoff.core.recall.similarity.wording import Wording
 from signoff.core.recall.words import is_unspaced
 
 _CHARACTERS = 2000
+_WORDS_REMEMBERED = 2**15
 _TITLE = re.compile(r"\A\s*+#++ [^\r\n]*+\s++(?=\S)")
 _EMBED = re.compile(r"!\[\[[^\[\]]*+\]\]")
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|e?d|e?s|e)\Z|(?<=\w\w)e[sd]?\Z")
@@ -35,18 +36,41 @@ _ADDITION = re.compile(
 )
 
 
-class Claim(NamedTuple):
-    words: tuple[str, ...]
-    """The stems that carry meaning, in order. In unspaced scripts each character is one."""
-    values: frozenset[str]
-    """Those of them that are amounts or dates."""
-    terms: frozenset[str]
-    """The rest, which say what it is about. A single character says too little: they are paired."""
-    is_negated: bool
-    changes: frozenset[str]
-    """Its words that tell of a change, such as "no longer"."""
-    adds: bool
-    """It has a word such as "also" or "still"."""
+class Claim:
+    """Most claims are passed over on their terms alone, so the rest is read on first use."""
+
+    def __init__(self, prose: str) -> None:
+        self.prose = prose
+        self.terms = _terms(prose)
+        """The stems that say what it is about: no amounts, dates, negations or light words."""
+
+    @cached_property
+    def words(self) -> tuple[str, ...]:
+        """The stems that carry meaning, in order. In unspaced scripts each character is one."""
+        return tuple(_stem(unit) for unit in self._units if _has_meaning(unit))
+
+    @cached_property
+    def values(self) -> frozenset[str]:
+        """Those of its words that are amounts or dates."""
+        return frozenset(_stem(unit) for unit in self._units if _is_value(unit))
+
+    @cached_property
+    def is_negated(self) -> bool:
+        return not NEGATIONS.isdisjoint(self._units)
+
+    @cached_property
+    def changes(self) -> frozenset[str]:
+        """Its words that tell of a change, such as "no longer"."""
+        return frozenset(_CHANGE.findall(self.prose.lower()))
+
+    @cached_property
+    def adds(self) -> bool:
+        """Whether it has a word such as "also" or "still"."""
+        return bool(_ADDITION.search(self.prose))
+
+    @cached_property
+    def _units(self) -> list[str]:
+        return [_DIGITS.get(unit, unit) for unit in Wording(self.prose).units]
 
 
 def takes_part(note: ParsedNote) -> bool:
@@ -62,19 +86,24 @@ def prose_of(note: ParsedNote) -> str:
     return _EMBED.sub("", _TITLE.sub("", opening)).strip()
 
 
-def claim_of(prose: str) -> Claim:
-    units = [_DIGITS.get(unit, unit) for unit in Wording(prose).units]
-    meaningful = [unit for unit in units if unit not in LIGHT and unit not in NEGATIONS]
-    topic = [_stem(unit) for unit in meaningful if not _is_value(unit)]
-    paired = [a + b for a, b in pairwise(topic) if is_unspaced(a) and is_unspaced(b)]
-    return Claim(
-        words=tuple(map(_stem, meaningful)),
-        values=frozenset(_stem(unit) for unit in meaningful if _is_value(unit)),
-        terms=frozenset([*paired, *(word for word in topic if not is_unspaced(word))]),
-        is_negated=not NEGATIONS.isdisjoint(units),
-        changes=frozenset(_CHANGE.findall(prose.lower())),
-        adds=bool(_ADDITION.search(prose)),
-    )
+def _terms(prose: str) -> frozenset[str]:
+    topic = list(filter(None, map(_topic_stem, Wording(prose).units)))
+    if prose.isascii():
+        return frozenset(topic)
+    # One character of an unspaced script says too little, so each is paired with the next.
+    characters = {word for word in set(topic) if not word.isascii() and is_unspaced(word)}
+    paired = (a + b for a, b in pairwise(topic) if a in characters and b in characters)
+    return frozenset(topic).difference(characters).union(paired)
+
+
+@lru_cache(maxsize=_WORDS_REMEMBERED)
+def _topic_stem(unit: str) -> str | None:
+    unit = _DIGITS.get(unit, unit)
+    return _stem(unit) if _has_meaning(unit) and not _is_value(unit) else None
+
+
+def _has_meaning(unit: str) -> bool:
+    return unit not in LIGHT and unit not in NEGATIONS
 
 
 def _stem(word: str) -> str:

@@ -13,12 +13,13 @@ from signoff.core.changes.context import Context
 from signoff.core.changes.draft import Draft
 from signoff.core.changes.orders import Action, Order, State
 from signoff.core.errors import SignoffError
+from signoff.core.ledger.blobs import version_of
 from signoff.core.notes.parsed import ParsedNote
 from signoff.core.recall import marks
 from signoff.core.recall.note_files import read_note
 from signoff.core.recall.search import search_index
 from signoff.core.recall.suggesting import lexical, semantic, table
-from signoff.core.recall.suggesting.claims import Claim, claim_of, prose_of, takes_part
+from signoff.core.recall.suggesting.claims import Claim, prose_of, takes_part
 from signoff.core.recall.suggesting.events import Standing, event
 from signoff.core.recall.suggesting.signals import are_comparable
 from signoff.core.recall.suggesting.suggestion import Arm, Pair
@@ -31,12 +32,12 @@ _MOST_CAUGHT_UP = 200
 
 class _Side(NamedTuple):
     path: str
-    note: ParsedNote
+    version: str
     claim: Claim
 
     @classmethod
     def of(cls, path: str, note: ParsedNote) -> "_Side":
-        return cls(path, note, claim_of(prose_of(note)))
+        return cls(path, version_of(note.data), Claim(prose_of(note)))
 
 
 class _Match(NamedTuple):
@@ -92,7 +93,7 @@ def _matches(context: Context, order: Order, path: str, note: ParsedNote) -> Ite
     passed_over = {path, *lineage.declared_by(Draft(context), path, note)}
     passed_over.update(mark.path for mark in marks.caused_by(context, order.id))
     landed = context.orders.position(order) if order.before else context.ledger.head()
-    for other in search_index.candidates(context.db, prose_of(note), _CANDIDATES):
+    for other in search_index.candidates(context.db, new.claim.prose, _CANDIDATES):
         if other not in passed_over and (older := read_note(context, other)) and takes_part(older):
             old = _Side.of(other, older)
             if (
@@ -104,13 +105,14 @@ def _matches(context: Context, order: Order, path: str, note: ParsedNote) -> Ite
 
 def _judged(context: Context, matches: Sequence[_Match]) -> list[Pair]:
     """The best few for each new note, best first."""
-    vectors = semantic.vectors_for(context, (side.note for m in matches for side in (m.old, m.new)))
+    texts = {side.version: side.claim.prose for m in matches for side in (m.old, m.new)}
+    vectors = semantic.vectors_for(context, texts)
     pairs = []
     for order, old, new in matches:
         if vectors is None:
             arm, score = Arm.LEXICAL, lexical.score(old.claim, new.claim)
         else:
-            meaning = vectors[old.note], vectors[new.note]
+            meaning = vectors[old.version], vectors[new.version]
             signals = semantic.signals_with_meaning(old.claim, new.claim, *meaning)
             arm, score = Arm.SEMANTIC, semantic.SCORER.passing(signals)
         if score:

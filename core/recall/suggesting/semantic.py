@@ -1,16 +1,14 @@
 """The semantic arm: the lexical arm's signals, and how close the two notes are in meaning."""
 
 import struct
-from collections.abc import Iterable
+from collections.abc import Mapping
 from contextlib import suppress
 from operator import mul
 
 from signoff.core.changes import intents
 from signoff.core.changes.context import Context
 from signoff.core.errors import SignoffError
-from signoff.core.ledger.blobs import version_of
-from signoff.core.notes.parsed import ParsedNote
-from signoff.core.recall.suggesting.claims import Claim, prose_of
+from signoff.core.recall.suggesting.claims import Claim
 from signoff.core.recall.suggesting.embedding import SemanticSettings, Vector, embed
 from signoff.core.recall.suggesting.signals import Scorer, signals_of
 
@@ -28,8 +26,8 @@ def signals_with_meaning(old: Claim, new: Claim, one: Vector, other: Vector) -> 
     return (*signals, cosine, repeats, cosine * signals.tells_of_change)
 
 
-def vectors_for(context: Context, notes: Iterable[ParsedNote]) -> dict[ParsedNote, Vector] | None:
-    """None where the arm is off, missing, failing or too slow. It never downloads."""
+def vectors_for(context: Context, texts: Mapping[str, str]) -> dict[str, Vector] | None:
+    """The vector of each version's text. None where the arm is off, missing, failing or slow."""
     try:
         settings = context.settings.table("semantic", SemanticSettings)
     except SignoffError:
@@ -37,16 +35,15 @@ def vectors_for(context: Context, notes: Iterable[ParsedNote]) -> dict[ParsedNot
     if not settings.enabled:
         return None
     model = settings.folder or settings.model
-    versions = {note: version_of(note.data) for note in notes}
-    known = {v: vector for v in versions.values() if (vector := _cached(context, v, model))}
-    if texts := {v: prose_of(note) for note, v in versions.items() if v not in known}:
-        vectors, problem = embed(settings, context.folder.root, list(texts.values()))
-        fresh = dict(zip(texts, vectors, strict=False))
+    known = {version: vector for version in texts if (vector := _cached(context, version, model))}
+    if unknown := [version for version in texts if version not in known]:
+        vectors, problem = embed(settings, context.folder.root, [texts[v] for v in unknown])
+        fresh = dict(zip(unknown, vectors, strict=False))
         _keep(context, fresh, model)
         if problem:
             return None
         known |= fresh
-    return {note: known[version] for note, version in versions.items()}
+    return known
 
 
 def prepare(context: Context) -> SemanticSettings:

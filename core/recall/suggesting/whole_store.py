@@ -4,16 +4,20 @@ import os
 import pickle
 import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain
 from typing import IO, NamedTuple
 
 from signoff.core.changes.context import Context
 from signoff.core.changes.draft import Draft
 from signoff.core.errors import disk_error
+from signoff.core.ledger.blobs import ABSENT
+from signoff.core.notes.parsed import ParsedNote
 from signoff.core.recall import marks
 from signoff.core.recall.note_files import read_note
 from signoff.core.recall.suggesting import lexical, table
-from signoff.core.recall.suggesting.claims import Claim, claim_of, prose_of, takes_part
+from signoff.core.recall.suggesting.claims import Claim, prose_of, takes_part
 from signoff.core.recall.suggesting.suggestion import Arm, Pair
 from signoff.core.recall.superseding import lineage
 
@@ -27,80 +31,87 @@ class _Note(NamedTuple):
     age: tuple[int, int]
     path: str
     order: str | None
-    place: int
-    """Where its claim is shelved."""
+    offset: int
+    """Where its claim stands in the survey's file."""
 
 
-class _Claims:
-    """Every note's claim, in a nameless temporary file: together they are larger than memory."""
+class Survey:
+    """It is shown every note, and keeps their claims in a file, as they may not fit in memory."""
 
-    def __init__(self, file: IO[bytes]) -> None:
+    def __init__(self, context: Context, file: IO[bytes]) -> None:
+        self._context = context
         self._file = file
-        self.counts: Counter[str] = Counter()
+        self._notes: list[_Note] = []
+        self._counts: Counter[str] = Counter()
 
-    def put(self, claim: Claim) -> int:
-        self.counts.update(iter(claim.terms))
-        place = self._file.seek(0, os.SEEK_END)
+    def read(self, path: str, note: ParsedNote) -> None:
+        """Only recorded notes count, as an answer must be able to name both."""
+        context = self._context
+        if not takes_part(note) or context.index.version(path) == ABSENT:
+            return
+        # Of two adopted notes, the one that was saved later counts as the newer.
+        try:
+            saved = os.stat(context.folder.full(path)).st_mtime_ns
+        except OSError:
+            return
+        seq, order = table.creation_of(context, path)
+        claim = Claim(prose_of(note))
+        self._counts.update(iter(claim.terms))
+        self._notes.append(_Note((seq, saved), path, order, self._file.tell()))
         pickle.dump(claim, self._file)
-        return place
 
-    def of(self, note: _Note) -> Claim:
-        self._file.seek(note.place)
+    def pairs(self) -> list[Pair]:
+        """The open suggestions, and for each note the older one that it most likely outdates."""
+        found = table.standing(self._context)
+        known = table.settled(self._context) | {pair.notes for pair in found}
+        for new, claim, olds in self._with_candidates():
+            scored = [
+                (s, old.path) for old in olds if (s := lexical.score(self._claim(old), claim))
+            ]
+            for score, old in sorted(scored, reverse=True):
+                pair = Pair.of(old, new.path, score, Arm.LEXICAL, new.order)
+                if pair.notes not in known and _is_news(self._context, pair):
+                    found.append(pair)
+                    break
+        return found
+
+    def _with_candidates(self) -> Iterator[tuple[_Note, Claim, list[_Note]]]:
+        """Each note, oldest first, with the earlier ones that share most of its rarer terms."""
+        notes, counts = sorted(self._notes), self._counts
+        holders: defaultdict[str, list[int]] = defaultdict(list)
+        for number, note in enumerate(notes):
+            claim = self._claim(note)
+            shared = [term for term in sorted(claim.terms) if counts[term] > 1]
+            rarest = sorted(filter(holders.__contains__, shared), key=counts.__getitem__)
+            votes = Counter(chain.from_iterable(holders[term] for term in rarest[:_RAREST_TERMS]))
+            yield note, claim, [notes[earlier] for earlier, _ in votes.most_common(_CANDIDATES)]
+            for term in shared:
+                latest = holders[term]
+                latest.append(number)
+                if len(latest) > _LATEST_HOLDERS:
+                    del latest[0]
+
+    def _claim(self, note: _Note) -> Claim:
+        self._file.seek(note.offset)
         claim: Claim = pickle.load(self._file)
         return claim
 
 
-def likely_outdated(context: Context) -> list[Pair]:
-    """The open suggestions, and for each note the older one that it most likely outdates."""
+@contextmanager
+def surveying(context: Context) -> Iterator[Survey]:
     try:
         with tempfile.TemporaryFile() as file:
-            return _survey(context, _Claims(file))
+            yield Survey(context, file)
     except OSError as error:
         raise disk_error(error, "use a temporary file") from error
 
 
-def _survey(context: Context, claims: _Claims) -> list[Pair]:
-    found = table.standing(context)
-    known = table.settled(context) | {pair.notes for pair in found}
-    for new, claim, olds in _with_candidates(sorted(_notes(context, claims)), claims):
-        scored = [(s, old.path) for old in olds if (s := lexical.score(claims.of(old), claim))]
-        for score, old in sorted(scored, reverse=True):
-            pair = Pair.of(old, new.path, score, Arm.LEXICAL, new.order)
-            if pair.notes not in known and _is_news(context, pair):
-                found.append(pair)
-                break
-    return found
-
-
-def _notes(context: Context, claims: _Claims) -> Iterator[_Note]:
-    for path in context.db.column("SELECT path FROM notes"):
-        if (note := read_note(context, path)) and takes_part(note):
-            seq, order = table.creation_of(context, path)
-            # Of two adopted notes, the one that was saved later counts as the newer.
-            try:
-                saved = os.stat(context.folder.full(path)).st_mtime_ns
-            except OSError:
-                continue
-            yield _Note((seq, saved), path, order, claims.put(claim_of(prose_of(note))))
-
-
-def _with_candidates(
-    notes: Sequence[_Note], claims: _Claims
-) -> Iterator[tuple[_Note, Claim, list[_Note]]]:
-    """Each note, with the earlier ones that share most of its rarer terms."""
-    counts = claims.counts
-    holders: defaultdict[str, list[int]] = defaultdict(list)
-    for place, note in enumerate(notes):
-        claim = claims.of(note)
-        shared = sorted((counts[term], term) for term in claim.terms if term in holders)
-        votes: Counter[int] = Counter()
-        for _, term in shared[:_RAREST_TERMS]:
-            votes.update(holders[term])
-        yield note, claim, [notes[earlier] for earlier, _ in votes.most_common(_CANDIDATES)]
-        for term in claim.terms:
-            if counts[term] > 1:
-                holders[term].append(place)
-                del holders[term][:-_LATEST_HOLDERS]
+def likely_outdated(context: Context) -> list[Pair]:
+    with surveying(context) as survey:
+        for path in context.db.column("SELECT path FROM notes"):
+            if note := read_note(context, path):
+                survey.read(path, note)
+        return survey.pairs()
 
 
 def _is_news(context: Context, pair: Pair) -> bool:

@@ -1,13 +1,16 @@
 import pytest
 
-from tests.core.upkeep.ledgers import NOTES, live_a_little
+from tests.core.upkeep.ledgers import copy_of, lived_in_template
+
+
+@pytest.fixture(scope="session")
+def template(tmp_path_factory):
+    return lived_in_template(tmp_path_factory.mktemp("template"))
 
 
 @pytest.fixture
-def desk(make_desk):
-    desk = make_desk(NOTES)
-    desk.pending = live_a_little(desk)
-    return desk
+def desk(template, tmp_path):
+    return copy_of(template, tmp_path / "store")
 
 
 @pytest.fixture

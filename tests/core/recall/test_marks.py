@@ -1,3 +1,5 @@
+import tracemalloc
+
 import pytest
 
 OLD = "The port is 8080.\n"
@@ -63,3 +65,15 @@ def test_a_note_that_has_become_unreadable_is_left_out_of_the_list(desk, superse
     desk.file("old").unlink()
     desk.file("old").symlink_to("other.md")
     assert [note.id for note in supersession.superseded()] == ["other"]
+
+
+def test_the_list_holds_one_note_s_text_at_a_time(make_desk):
+    marked = "---\nstatus: superseded\n---\n"
+    desk = make_desk({f"n{n}": f"{marked}{n}{' ' * 50_000}" for n in range(40)})
+    desk.store.supersession.superseded()
+    tracemalloc.start()
+    listed = desk.store.supersession.superseded()
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert len(listed) == 40
+    assert peak < 20 * 50_000

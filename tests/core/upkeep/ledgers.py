@@ -1,9 +1,13 @@
 """A store with some history, and ways to look into and damage a ledger."""
 
+import shutil
 import sqlite3
 import subprocess
 import zlib
 from contextlib import closing
+
+from signoff import Store
+from tests.stores import Desk, counted_ids
 
 NOTES = {
     "plan": "---\naliases: [roadmap]\nimportance: 0.2\n---\none\n",
@@ -24,6 +28,26 @@ def live_a_little(desk):
     desk.write("team/index", "By hand: [[plan]].\r\n")
     desk.reviewer.scan()
     return desk.agent.merge("team/plan", "three")
+
+
+def lived_in_template(root):
+    """The folder of a closed store that has lived a little, and its pending order."""
+    desk = Desk(root, NOTES)
+    pending = live_a_little(desk)
+    desk.store.close()
+    return root, pending
+
+
+def copy_of(template, root):
+    """A desk on a copy of the template, with the pending order as `pending`."""
+    source, pending = template
+    desk = Desk(shutil.copytree(source, root))
+    desk.store.close()
+    # The template has used up the first counted ids.
+    ids = counted_ids()
+    desk.store = Store.open(root, actor="reviewer", clock=desk.clock, new_id=lambda: ids()[::-1])
+    desk.reviewer, desk.agent, desk.pending = desk.store.changes, desk.acting_as("agent"), pending
+    return desk
 
 
 def ledger_of(root):

@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from signoff.core.trust.actors import roles_given
 from tests.core.upkeep.ledgers import NOTES, live_a_little
 
 
@@ -28,8 +29,8 @@ def test_the_chain_can_be_worked_out_from_the_lines_alone(make_desk):
 
 def test_it_ends_where_the_ledger_ended_when_it_began(make_desk):
     desk = make_desk({"plan": "one\n"})
-    for number in range(510):
-        desk.store.actors.add(f"agent-{number}")
+    many = (roles_given("reviewer", f"agent-{number}", []) for number in range(510))
+    desk.store._context.ledger.append(*many)
     revision = desk.store.revision()
     records = desk.store.upkeep.export()
     first = next(records)

@@ -5,6 +5,7 @@ import pytest
 
 from signoff.core.ledger.blobs import version_of
 from signoff.core.ledger.records import Event
+from signoff.core.upkeep import pruning
 
 
 @pytest.fixture
@@ -109,12 +110,12 @@ def test_the_space_is_given_back(desk):
     def size():
         return sum(file.stat().st_size for file in (desk.root / ".signoff").glob("ledger.db*"))
 
-    desk.do("rewrite", "plan", random.Random(1).randbytes(1_000_000))
+    desk.do("rewrite", "plan", random.Random(1).randbytes(200_000))
     desk.do("rewrite", "plan", "small\n")
     desk.store.close()
     before = size()
-    assert prune(desk).bytes > 1_000_000
-    assert size() < before - 950_000
+    assert prune(desk).bytes > 200_000
+    assert size() < before - 150_000
 
 
 def test_an_agent_may_not_prune(desk):
@@ -123,3 +124,13 @@ def test_an_agent_may_not_prune(desk):
     with desk.refuses("forbidden"):
         desk.store.acting_as("agent").upkeep.prune(desk.clock())
     assert stored(desk, "one\n")
+
+
+def test_more_versions_than_are_held_at_once_all_go(desk, monkeypatch):
+    monkeypatch.setattr(pruning, "_VERSIONS_AT_ONCE", 2)
+    texts = [f"text {number}\n" for number in range(5)]
+    for text in texts:
+        desk.do("rewrite", "plan", text)
+    assert prune(desk).versions == 5
+    assert [text for text in ["one\n", *texts] if stored(desk, text)] == texts[-1:]
+    assert desk.store.upkeep.verify().blobs == 1

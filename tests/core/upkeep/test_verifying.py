@@ -6,14 +6,17 @@ import pytest
 from signoff import SignoffError, Store
 from signoff.core.ledger.blobs import version_of
 from signoff.core.ledger.records import hash_record
-from tests.core.upkeep.ledgers import NOTES, ledger_of, live_a_little, sql
+from tests.core.upkeep.ledgers import NOTES, copy_of, ledger_of, lived_in_template, sql
+
+
+@pytest.fixture(scope="module")
+def template(tmp_path_factory):
+    return lived_in_template(tmp_path_factory.mktemp("template"))
 
 
 @pytest.fixture
-def desk(make_desk):
-    desk = make_desk(NOTES)
-    desk.pending = live_a_little(desk)
-    return desk
+def desk(template, tmp_path):
+    return copy_of(template, tmp_path / "store")
 
 
 def damage(desk, statement, *values):

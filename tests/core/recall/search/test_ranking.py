@@ -144,3 +144,10 @@ def test_each_real_note_is_found_by_its_id(tmp_path, corpus):
     desk = Desk(writable_copy(corpus, tmp_path / "store"))
     for note in desk.store.notes.list():
         assert note.id in found(desk, note.id, include_hidden=True, limit=None)
+
+
+def test_a_search_goes_on_past_any_number_of_hidden_notes(make_desk):
+    hidden = {f"old-{n}": STATUSES["old"] for n in range(101)}
+    desk = make_desk(hidden | {f"new-{n}": "port " + "word " * (n + 20) for n in range(3)})
+    for limit in (1, 2, 3, 200):
+        assert found(desk, "port", limit=limit) == ["new-0", "new-1", "new-2"][:limit]

@@ -71,3 +71,9 @@ def test_a_mark_that_cannot_be_written_leaves_the_suggestion_open(desk, superses
 def test_the_table_is_what_a_replay_of_the_ledger_gives(desk, supersession, found):
     supersession.confirm(found.id)
     assert desk.store.upkeep.verify().records == desk.store.revision()
+
+
+def test_a_pair_with_a_note_that_has_become_unreadable_is_left_out(desk, supersession, found):
+    desk.file("old").unlink()
+    desk.file("old").symlink_to("lunch.md")
+    assert supersession.suggestions() == []
