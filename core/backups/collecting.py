@@ -39,7 +39,7 @@ def commit(context: Context, collection_id: str | None) -> Collected:
         if staged:
             _require_unchanged(staged)
             _require_floor(folder.backups())
-            tombstone = tombstone or _bury(context, folder, staged)
+            tombstone = tombstone or _record_tombstone(context, folder, staged)
             if not staged.target.exists():
                 receipt_path(staged.target).unlink(missing_ok=True)
             staged.stage.unlink()
@@ -65,7 +65,7 @@ def _tombstone(context: Context, collection_id: str | None) -> Tombstone | None:
     return None if found is None else Tombstone.model_validate_json(found)
 
 
-def _bury(context: Context, folder: BackupFolder, staged: Collection) -> Tombstone:
+def _record_tombstone(context: Context, folder: BackupFolder, staged: Collection) -> Tombstone:
     tombstone = Tombstone(
         collection_id=staged.id,
         backup_id=staged.backup_id,

@@ -34,14 +34,14 @@ def restore(backup: str | os.PathLike[str], folder: str | os.PathLike[str]) -> R
     with on_disk(f"restore into {root}"):
         if not file.is_file():
             raise _invalid(file, "There is no such file.")
-        with _workshop(root) as home:
+        with _unfinished_home(root) as home:
             receipt = _checked_copy(file, home / LEDGER_FILE)
             with closing(Database(home / LEDGER_FILE)) as db:
                 unpacking = Unpacking(db, root)
                 if problem := unpacking.problem():
                     raise _invalid(file, problem)
                 with unpacking.notes_in_place():
-                    _furnish(db, home, receipt)
+                    _complete_home(db, home, receipt)
                     db.close()
                     sync_folder(home)
                     home.rename(root / HOME)
@@ -50,7 +50,7 @@ def restore(backup: str | os.PathLike[str], folder: str | os.PathLike[str]) -> R
 
 
 @contextmanager
-def _workshop(root: Path) -> Iterator[Path]:
+def _unfinished_home(root: Path) -> Iterator[Path]:
     """The unfinished home, locked and emptied. A refused restore takes away what it made."""
     home = root / UNFINISHED
     if root.exists() and (not root.is_dir() or (os.listdir(root) and not home.is_dir())):
@@ -104,7 +104,7 @@ def _is_labelled(db: Database) -> bool:
     return bool(db.value("SELECT 1 FROM sqlite_master WHERE name = 'backup_label'"))
 
 
-def _furnish(db: Database, home: Path, receipt: Receipt) -> None:
+def _complete_home(db: Database, home: Path, receipt: Receipt) -> None:
     write_synced(home / ".gitignore", b"*\n")
     if (settings := snapshot.label_of(db).settings) is not None:
         write_synced(home / SETTINGS_FILE, settings)

@@ -20,7 +20,7 @@ from signoff.core.ledger.database import Database
 from signoff.core.limits import utf8
 from signoff.core.model import Model, first_problem
 from signoff.core.notes import globs
-from signoff.core.trust.requests import Detail, Request, RequestKind, RequestState, RequestTable
+from signoff.core.trust.requests import Detail, Request, RequestKind, RequestState
 from signoff.core.trust.risk import ChangeClass
 
 DEFAULT_LIFE = timedelta(days=1)
@@ -113,10 +113,16 @@ def covering_plan(
     db: Database, actor: str, change_class: ChangeClass, paths: Collection[str], now: datetime
 ) -> str | None:
     """The id of the actor's newest live plan that allows this write."""
-    for request in RequestTable(db).of_kind(RequestKind.PLAN, actor):
-        if request.state is RequestState.ACCEPTED:
-            terms = PlanTerms.model_validate(request.data)
-            allowed = change_class in terms.classes and now < terms.expires_at
-            if allowed and all(globs.matches(path, *terms.paths) for path in paths):
-                return request.id
+    # Every write asks, so plans that expired over a day ago are not even parsed.
+    for plan_id, data in db.rows(
+        "SELECT id, json_extract(body, '$.data') FROM requests"
+        " WHERE kind = ? AND subject = ? AND state = ?"
+        " AND coalesce(julianday(json_extract(body, '$.data.expires_at')) > julianday(?) - 1, TRUE)"
+        " ORDER BY seq DESC",
+        *(RequestKind.PLAN, actor, RequestState.ACCEPTED, stamp(now)),
+    ):
+        terms = PlanTerms.model_validate_json(data)
+        allowed = change_class in terms.classes and now < terms.expires_at
+        if allowed and all(globs.matches(path, *terms.paths) for path in paths):
+            return str(plan_id)
     return None

@@ -62,7 +62,7 @@ class Request(Model):
     """The id of what it is about, for its owner to find it by."""
     details: tuple[Detail, ...] = ()
     choices: tuple[Choice, ...] = ()
-    """None means a plain accept. Of several, one must be named."""
+    """With none, it is simply accepted. Of several, the reviewer must name one."""
     data: dict[str, Any] = Field(default_factory=dict)
     """What its kind needs in order to act on the answer."""
     state: RequestState = RequestState.PENDING

@@ -81,9 +81,9 @@ def remember(context: Context, memo: Memo, restore: Sequence[str]) -> Remembered
         named += [context.naming.existing(note) for note in restore]
         restores = supersession.restore(*restore, reason=memo.options.get("reason", ""))
         try:
-            result = _pass(context, memo, _judged(context, memo, named))
+            result = _carry_out(context, memo, _judged(context, memo, named))
         except SignoffError as error:
-            if restored := _done(restores):
+            if restored := _executed_targets(restores):
                 error.message += f" All the same, {', '.join(restored)} is current again."
             raise
     order = result.order
@@ -96,8 +96,8 @@ def remember(context: Context, memo: Memo, restore: Sequence[str]) -> Remembered
     suggestions = supersession.suggest_for(order, memo.note.text) if order else ()
     return result.model_copy(
         update={
-            "superseded": _done(marks),
-            "restored": _done(restores),
+            "superseded": _executed_targets(marks),
+            "restored": _executed_targets(restores),
             "suggestions": tuple(suggestions),
             "warnings": (*result.warnings, *(order.meta.warnings if order else ()), *waiting),
         }
@@ -125,7 +125,7 @@ def _is_superseded_by(context: Context, old: str, path: str) -> bool:
         return False
 
 
-def _pass(context: Context, memo: Memo, found: Judgement) -> Remembered:
+def _carry_out(context: Context, memo: Memo, found: Judgement) -> Remembered:
     like = id_of(found.path) if found.path else None
     if found.verdict is Verdict.DROP and like:
         return _drop(context, like)
@@ -189,5 +189,5 @@ def _repeat(context: Context, memo: Memo, twin: Order) -> Remembered:
     return Remembered(gate=verdict, note=twin.target, order=order)
 
 
-def _done(orders: Sequence[Order]) -> tuple[str, ...]:
+def _executed_targets(orders: Sequence[Order]) -> tuple[str, ...]:
     return tuple(order.target for order in orders if order.state is State.EXECUTED)

@@ -1,7 +1,7 @@
 """The small differences that turn a near repeat into another fact."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -12,7 +12,6 @@ from signoff.core.recall.similarity.wording import Wording
 from signoff.core.recall.words import is_unspaced
 
 _GIVEN_NAME = 2
-_OPPOSITES = [pair.split("/") for pair in known.OPPOSITES]
 _IDENTIFIER = re.compile(
     r"`[^`\n]{1,80}`|\[\[[^\[\]\n]{1,200}\]\]|\b\w++(?:[_./@:]++\w++)++|\b[^\W_]++_\w++|[@/]\w++",
     re.ASCII,
@@ -69,6 +68,18 @@ def negates(units: Sequence[str]) -> bool:
     )
 
 
+def has_opposites(
+    old: Collection[str], new: Collection[str], pairs: Sequence[Sequence[str]]
+) -> bool:
+    """Whether a word of each side begins with one half of the same pair."""
+    return any(
+        any(word.startswith(one) for word in these)
+        and any(word.startswith(other) for word in those)
+        for these, those in ((old, new), (new, old))
+        for one, other in pairs
+    )
+
+
 def disowns(lead: str) -> bool:
     """Whether a heading or lead-in may say that what follows does not hold."""
     # A plain "not" in a heading, as in "Page not found", is mostly part of its subject.
@@ -94,15 +105,12 @@ def _is_number(unit: str) -> bool:
 
 
 def _are_opposed(old: Sequence[str], new: Sequence[str]) -> bool:
-    for these, those in ((old, new), (new, old)):
-        negated = {prefix + unit for unit in these for prefix in known.NEGATING_PREFIXES}
-        if not negated.isdisjoint(those) or any(
-            any(unit.startswith(word) for unit in these)
-            and any(unit.startswith(opposite) for unit in those)
-            for word, opposite in _OPPOSITES
-        ):
-            return True
-    return False
+    return has_opposites(old, new, known.OPPOSITES) or any(
+        prefix + unit in those
+        for these, those in ((old, set(new)), (new, set(old)))
+        for unit in these
+        for prefix in known.NEGATING_PREFIXES
+    )
 
 
 def _names(wording: Wording) -> set[str]:

@@ -82,12 +82,13 @@ NEGATING_PREFIXES = ("un", "non", "in", "im", "il", "ir", "dis", "de", "anti")
 NOT_NEGATED = ("under", "unit", "until", "uniq", "union", "univers", "uniform", "unix", "unicode")
 """How the words begin whose un- negates nothing."""
 
-OPPOSITES = _words(
+_OPPOSITES = _words(
     """enabl/disabl allow/den allow/forbid allow/block accept/reject approv/reject includ/exclud
     increas/decreas true/false on/off before/after above/below more/less most/least min/max
     pass/fail succe/fail requir/optional public/private open/clos add/remov like/hate love/hate
     high/low fast/slow encrypt/decrypt stateful/stateless read/writ start/end"""
 )
+OPPOSITES = [pair.split("/") for pair in _OPPOSITES]
 """The beginnings of words of which one in the other's place reverses a statement."""
 
 SURNAMES = frozenset(

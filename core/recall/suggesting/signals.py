@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Postfix, Prefix
 
+from signoff.core.recall.similarity.differences import has_opposites
 from signoff.core.recall.similarity.vocabulary import OPPOSITES
 from signoff.core.recall.suggesting.claims import Claim
 from signoff.core.recall.words import is_unspaced
@@ -20,7 +21,7 @@ _SUBJECT_CHARACTERS = 4
 _SENTENCE_TERMS = 20
 _SHARE_OF_THE_REST = 0.8
 _MOST_GROWTH = 5
-_OPPOSITES = [pair.split("/") for pair in (*OPPOSITES, "开/关")]
+_OPPOSITES = [*OPPOSITES, ["开", "关"]]
 
 
 class Signals(NamedTuple):
@@ -62,7 +63,8 @@ def are_comparable(old: Claim, new: Claim) -> bool:
 def signals_of(old: Claim, new: Claim) -> Signals:
     """For claims that are comparable."""
     olds, news = set(old.words), set(new.words)
-    is_reversed = old.is_negated != new.is_negated or _are_opposed(olds - news, news - olds)
+    is_opposed = has_opposites(olds - news, news - olds, _OPPOSITES)
+    is_reversed = is_opposed or old.is_negated != new.is_negated
     changes = bool(new.changes - old.changes)
     swapped = _swaps_subject(old, new) and not changes
     overlap = len(old.terms & new.terms) / (len(old.terms) or 1)
@@ -115,12 +117,3 @@ def _swaps_subject(old: Claim, new: Claim) -> bool:
     # If it is their only difference, and not their first word, it may as well be the value.
     differ_later = rests[0] != rests[1] or old.is_negated != new.is_negated
     return differ_later or old.words[0] != new.words[0]
-
-
-def _are_opposed(gone: set[str], come: set[str]) -> bool:
-    return any(
-        any(word.startswith(one) for word in these)
-        and any(word.startswith(other) for word in those)
-        for these, those in ((gone, come), (come, gone))
-        for one, other in _OPPOSITES
-    )
