@@ -14,7 +14,8 @@ from signoff.core.progress.storage.draft import writing
 from signoff.core.progress.storage.reading import read_board
 from signoff.core.progress.values.sink import Sink, Sync
 
-_URL = r"https?://(?:[\w.-]+|\[[\da-fA-F:]+\])(?::[0-5]?\d{1,4}|:6[0-5]\d{3})?(?:[/?][!-~]*)?"
+_HIGHEST_PORT = 65_535
+_URL = r"https?://(?:[\w.-]+|\[[\da-fA-F:]+\])(?::(\d{1,5}))?(?:[/?][!-~]*)?"
 
 
 class Sinks:
@@ -61,7 +62,8 @@ class Sinks:
 def _checked_url(url: str) -> str:
     if found := secrets(url):
         raise not_public("url", found[0], "The ledger keeps it for ever. Use a relay that adds it.")
-    if not re.fullmatch(_URL, url.strip(), re.ASCII):
+    address = re.fullmatch(_URL, url.strip(), re.ASCII)
+    if not address or int(address[1] or 0) > _HIGHEST_PORT:
         hint = "Give one such as https://status.example.com/goals/atlas."
         raise SignoffError(ErrorCode.INVALID_VALUE, "That is no http or https address.", hint)
     return url

@@ -34,10 +34,10 @@ class Webhook(BaseHTTPRequestHandler):
 def webhook(solo):
     with HTTPServer(("127.0.0.1", 0), Webhook) as server:
         server.status, server.keeps, server.kept, server.posts = 503, False, b"{}", 0
+        url = f"http://127.0.0.1:{server.server_port}/a"
+        solo.json("goal", "sink", "atlas", "board", "--url", url)
+        # Started last, as a failure before the yield would leave it running for ever.
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        solo.json(
-            "goal", "sink", "atlas", "board", "--url", f"http://127.0.0.1:{server.server_port}/a"
-        )
         yield server
         server.shutdown()
 
@@ -94,6 +94,7 @@ def test_suppressing_leaves_a_todo_that_only_a_sync_completes(solo):
     [
         ("invalid_value", ("--url", "ftp://127.0.0.1/a")),
         ("invalid_value", ("--url", "http://127.0.0.1:port/a")),
+        ("invalid_value", ("--url", "http://127.0.0.1:65536/a")),
         ("not_public_safe", ("--url", "http://bot:k3Xq9vT1@127.0.0.1/a")),
         ("invalid_value", ("--file", "../store/plan.md")),
         ("invalid_value", ("--file", "../store/.signoff/a.json")),
