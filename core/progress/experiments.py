@@ -90,5 +90,5 @@ class Experiments:
 
 
 def _is_whole(resolver: Resolver, artifact: Artifact) -> bool:
-    found = resolver.file_hash(artifact.path)
-    return found is not None and (artifact.sha256 or found).lower() == found
+    found = resolver.content_of(artifact.path)
+    return found is not None and (artifact.sha256 or found.sha256).lower() == found.sha256

@@ -1,8 +1,12 @@
 """What evidence needs to ask of Git and of a checkout's files."""
 
 import hashlib
+import io
 import subprocess
+from codecs import BOM_UTF8
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from signoff.core.notes.folder import HOME
 
@@ -10,9 +14,20 @@ _GIT = ("git", "--no-optional-locks", "-c", "core.fsmonitor=false")
 _NOT_THE_LEDGER = ("--", ".", f":(exclude,glob)**/{HOME}/**")
 
 
+class Content(NamedTuple):
+    sha256: str
+    is_blank: bool
+
+
 def commit_in(repository: Path, name: str) -> str | None:
     found = _git(repository, "rev-parse", "--verify", "--end-of-options", f"{name}^{{commit}}")
     return found.decode().strip() or None
+
+
+def is_empty_commit(repository: Path, commit: str) -> bool:
+    """Whether it differs from none of its parents, or is a first commit with no file."""
+    flags = ("--root", "-m", "--no-commit-id", "--name-only", "--ignore-submodules=none")
+    return not _git(repository, "diff-tree", *flags, commit, "--", ":/")
 
 
 def share_history(one: Path, other: Path) -> bool:
@@ -29,7 +44,7 @@ def state_of(checkout: Path) -> str:
     return hashlib.sha256(tree + edits).hexdigest()[:16]
 
 
-def file_hash(folder: Path, relative: str) -> str | None:
+def content_of(folder: Path, relative: str) -> Content | None:
     """Of a file inside `folder`. Git's files and the ledger's are nobody's work."""
     try:
         file = (folder / relative).resolve()
@@ -38,7 +53,12 @@ def file_hash(folder: Path, relative: str) -> str | None:
         if {HOME, ".git"}.intersection(part.lower() for part in file.relative_to(folder).parts):
             return None
         with file.open("rb") as stream:
-            return hashlib.file_digest(stream, "sha256").hexdigest()
+            digest = hashlib.file_digest(stream, "sha256").hexdigest()
+            stream.seek(0)
+            chunks = iter(partial(stream.read, io.DEFAULT_BUFFER_SIZE), b"")
+            return Content(
+                digest, not any(chunk.removeprefix(BOM_UTF8).strip() for chunk in chunks)
+            )
     except (OSError, ValueError, RuntimeError):
         # The last two are what a NUL and a loop of links give.
         return None

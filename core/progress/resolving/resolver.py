@@ -45,9 +45,9 @@ class Resolver:
             raise SignoffError(ErrorCode.TOO_LARGE, message, "Cite the few that show the most.")
         return tuple(self._resolve(kind, name) for kind, name in parsed)
 
-    def file_hash(self, relative: str) -> str | None:
+    def content_of(self, relative: str) -> repositories.Content | None:
         folders = (self._checkout, self._repository, self._context.folder.root.resolve())
-        return next(filter(None, (repositories.file_hash(one, relative) for one in folders)), None)
+        return next(filter(None, (repositories.content_of(one, relative) for one in folders)), None)
 
     @cached_property
     def _checkout(self) -> Path:
@@ -81,13 +81,17 @@ class Resolver:
             why = f"the repository {self._repository.name} has no such commit"
             raise unresolved(ref, why, "Commit the work there, and cite its hash.")
         shown = ref if commit.startswith(name.lower()) else f"commit:{commit[:12]}"
+        if repositories.is_empty_commit(self._checkout, commit):
+            return _resolved(shown, "The commit changed nothing. It is not evidence alone.", None)
         return _resolved(shown, "The commit is in the repository.", f"commit:{commit}")
 
     def _doc(self, ref: str, name: str) -> Evidence:
-        if not (content := self.file_hash(name) or self.file_hash(name.partition("#")[0])):
+        if not (content := self.content_of(name) or self.content_of(name.partition("#")[0])):
             why = "neither the repository nor the store has such a file"
             raise unresolved(ref, why, "Give its path from the root of either.")
-        return _resolved(ref, "The file exists.", f"doc:{content}")
+        if content.is_blank:
+            return _resolved(ref, "The file is empty. It is not evidence alone.", None)
+        return _resolved(ref, "The file exists.", f"doc:{content.sha256}")
 
     def _smoke(self, ref: str, name: str) -> Evidence:
         if name not in self._goal.checks:

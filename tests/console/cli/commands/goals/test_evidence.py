@@ -23,6 +23,36 @@ def test_a_commit_counts_once_under_any_spelling_and_an_invented_one_never(solo)
         solo.refused("evidence_required", *citing(f"commit:{again}"))
 
 
+def test_a_commit_that_changes_nothing_resolves_and_is_not_evidence_alone(solo):
+    for _ in ("as the first commit", "after real work"):
+        git(solo.folder, "commit", "--allow-empty", "-m", "Progress")
+        assert (
+            "changed nothing"
+            in solo.refused("evidence_required", *citing("commit:HEAD"))["message"]
+        )
+        solo.json(*citing("commit:HEAD"), "--evidence", f"commit:{solo.commit()}")
+
+
+def test_a_merge_counts_and_so_does_a_commit_outside_the_goals_folder(work):
+    (work.folder / "part").mkdir()
+    work.json("goal", "create", "atlas", "--objective", "Ship the index", "--repo", "part")
+    work.json(*citing(f"commit:{work.commit()}"))
+    git(work.folder, "checkout", "-b", "side")
+    work.commit()
+    git(work.folder, "checkout", "-")
+    git(work.folder, "merge", "--no-ff", "-m", "Merge", "side")
+    work.json(*citing("commit:HEAD"))
+
+
+@pytest.mark.parametrize("blank", ["", "\n", "\ufeff \r\n" + "\t" * 20_000], ids=len)
+def test_a_blank_file_resolves_and_is_not_evidence_alone(solo, blank):
+    (solo.folder / "out.md").write_bytes(blank.encode())
+    assert "is empty" in solo.refused("evidence_required", *citing("doc:out.md"))["message"]
+    assert solo.refresh("--evidence", "doc:out.md")["run"]["evidence"][0]["status"] == "resolved"
+    (solo.folder / "out.md").write_bytes(f"{blank}0".encode())
+    solo.json(*citing("doc:out.md"))
+
+
 def test_a_failing_check_is_no_evidence_and_a_passing_one_counts_once_for_each_change(solo):
     solo.commit()
     solo.refused("evidence_unresolved", *citing("smoke:tests"))
