@@ -182,7 +182,10 @@ class Todos:
             lane = lane or sole_lane(draft.board)
             keeper = found.owner(draft.board.now) or (lane.agent_id if lane else None)
             held = {"claimed_by": keeper, "lease_until": None, "resume_ready": False}
-            parked = draft.set_todo(found, state=state, resume_when=until, **held, **more)
+            since = draft.record if found.state is TodoState.OPEN else found.parked_since
+            parked = draft.set_todo(
+                found, state=state, resume_when=until, parked_since=since, **held, **more
+            )
             draft.todo_changed(parked)
         return resume_conditions.with_readiness(context, parked)
 

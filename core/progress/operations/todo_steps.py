@@ -11,9 +11,10 @@ from signoff.core.errors import ErrorCode, SignoffError
 from signoff.core.progress.operations.speakers import speaker
 from signoff.core.progress.resolving import resume_conditions
 from signoff.core.progress.rules import lane_todos
+from signoff.core.progress.rules.gaps import gaps_of
 from signoff.core.progress.rules.phrasing import named
 from signoff.core.progress.rules.public_safety import public_text
-from signoff.core.progress.rules.todo_deltas import repeats, says_the_same
+from signoff.core.progress.rules.todo_deltas import repeats, resuming_is_new, says_the_same
 from signoff.core.progress.storage.draft import GoalDraft, writing
 from signoff.core.progress.storage.tables import Tables
 from signoff.core.progress.values.evidence import Evidence
@@ -25,7 +26,6 @@ from signoff.core.trust.requests import Choice, Detail, Request, RequestKind
 
 _MOST_LIVE_TODOS = 1000
 _COMPARED_ENDED_TODOS = 200
-_REOPENED = {"state": TodoState.OPEN, "blocker": None, "resume_when": None, "resume_ready": False}
 _ANSWER = Choice(name="answer", label="Answer it", prompt="What is the answer?")
 
 
@@ -61,11 +61,11 @@ def add(draft: GoalDraft, kind: TodoKind, text: str, **fields: Any) -> Todo:
         draft.also.append(requests.opened(_question(draft, todo)))
     if kind is not TodoKind.SINK_SYNC:
         draft.todo_changed(todo)
-        _note_delta(draft, todo)
+        _note_added(draft, todo)
     return draft.set_todo(todo)
 
 
-def _note_delta(draft: GoalDraft, todo: Todo) -> None:
+def _note_added(draft: GoalDraft, todo: Todo) -> None:
     board = draft.board
     before = draft.tables.todo(todo.successor_of) if todo.successor_of else None
     earlier = (*board.todos, *draft.tables.ended_todos(board.goal.id, _COMPARED_ENDED_TODOS))
@@ -113,9 +113,21 @@ def claim(draft: GoalDraft, todo: Todo, lane: Lane, lease: timedelta | None = No
 
 def resume(draft: GoalDraft, todo: Todo, lane: Lane | None) -> Todo:
     is_work = todo.kind is TodoKind.ADVANCEMENT
-    draft.todo_changed(todo, *([DeltaKind.RUNNABLE_TODO_SET] if is_work else []))
-    todo = todo.model_copy(update={**_REOPENED, "claimed_by": None})
+    if is_work:
+        _note_resumed(draft, todo)
+    draft.todo_changed(todo)
+    cleared = dict.fromkeys(("blocker", "resume_when", "parked_since", "claimed_by"))
+    todo = todo.model_copy(update={"state": TodoState.OPEN, "resume_ready": False, **cleared})
     return claim(draft, todo, lane) if lane and is_work else draft.set_todo(todo)
+
+
+def _note_resumed(draft: GoalDraft, todo: Todo) -> None:
+    board = draft.board
+    for agent, lane in board.lanes.items():
+        if todo.id in (own.id for own in lane_todos.todos_of(board, lane)):
+            last_run = draft.tables.last_run_record(board.goal.id, agent)
+            if resuming_is_new(todo, gaps_of(board, agent), last_run):
+                draft.changed(agent, DeltaKind.RUNNABLE_TODO_SET)
 
 
 def finish(

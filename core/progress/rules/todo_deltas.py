@@ -1,8 +1,9 @@
-"""A todo that says what an earlier one said is no change of plan."""
+"""What is no change of plan: a todo that repeats an earlier one, or a resume that undoes a stop."""
 
 import unicodedata
 from collections.abc import Iterable
 
+from signoff.core.progress.values.results import Action, Gap
 from signoff.core.progress.values.todo import Todo
 
 
@@ -13,6 +14,15 @@ def repeats(todo: Todo, earlier: Iterable[Todo]) -> bool:
 
 def says_the_same(one: Todo, other: Todo) -> bool:
     return _wording(one) == _wording(other)
+
+
+def resuming_is_new(todo: Todo, gaps: Iterable[Gap], last_run_record: int) -> bool:
+    """Whether it was already parked when the lane came to owe a replan, or else at its last run.
+
+    If it was parked since, resuming it only gives the lane back the work that it had then.
+    """
+    owed_since = (gap.since_record for gap in gaps if gap.obligation is Action.REPLAN)
+    return (todo.parked_since or 0) <= min(owed_since, default=last_run_record)
 
 
 def _is_same_work(todo: Todo, old: Todo) -> bool:

@@ -85,6 +85,10 @@ class Tables:
         where = "goal = ?1 AND agent = ?2" + (f" AND {_SPENDABLE}" if spendable else "")
         return self.first(Run, f"runs WHERE {where} ORDER BY seq DESC", goal, agent)
 
+    def last_run_record(self, goal: str, agent: str) -> int:
+        sql = "SELECT max(seq) FROM runs WHERE goal = ? AND agent = ?"
+        return self._db.value(sql, goal, agent) or 0
+
     def is_spendable(self, run: Run) -> bool:
         """It is material and not yet charged, and all its evidence stands or was replaced."""
         sql = f"SELECT 1 FROM runs WHERE id = ?2 AND {_SPENDABLE}"

@@ -70,6 +70,8 @@ class Todo(Model):
     resume_when: str | None = None
     resume_ready: bool = False
     """Worked out when it is read."""
+    parked_since: int | None = None
+    """The record in which it was blocked or deferred."""
     no_followup: bool = False
     evidence: tuple[Evidence, ...] = ()
     monitor: Monitor | None = None

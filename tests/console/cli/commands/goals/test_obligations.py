@@ -77,6 +77,43 @@ def test_a_todo_that_only_repeats_an_earlier_one_is_no_delta(solo, replan, text,
     )
 
 
+DEFER, BLOCK = ("defer", "--resume-when", "pr_merged:7"), ("block", *BLOCKER)
+RESUME, RUN = ("resume",), ()
+
+
+@pytest.mark.parametrize(
+    ("steps", "is_delta"),
+    [
+        pytest.param([DEFER, RESUME], False, id="with no run between"),
+        pytest.param([RUN, RUN, DEFER, RESUME], False, id="deferred at the floor"),
+        pytest.param([RUN, RUN, BLOCK, RESUME], False, id="blocked at the floor"),
+        pytest.param([RUN, RUN, DEFER, RUN, RESUME], False, id="a run between, at the floor"),
+        pytest.param([DEFER, RUN, RESUME], True, id="parked at the last run"),
+        pytest.param([DEFER, RUN, RUN, BLOCK, RESUME], True, id="parked before the floor"),
+        pytest.param([BLOCK, RESUME], True, id="out of a dead end"),
+    ],
+)
+def test_resuming_is_a_delta_only_if_it_does_more_than_undo_a_stop(solo, steps, is_delta):
+    todo = solo.todo()
+    solo.deliver()
+    for step in steps:
+        solo.json("todo", *step, todo, by="builder") if step else solo.refresh()
+    run = solo.refresh(*REPLAN, "--repair-delta-kind", "runnable_todo_set")["run"]
+    assert run["classification"] == ("worked" if is_delta else "replan_noop")
+
+
+def test_resuming_a_todo_that_no_lane_holds_is_judged_for_each_lane(team):
+    todo = team.todo()
+    for agent in ("builder", "watcher"):
+        team.deliver(by=agent)
+    team.json("todo", *DEFER, todo)
+    team.refresh(by="builder")
+    team.json("todo", "resume", todo)
+    claim = ("--repair-delta-kind", "runnable_todo_set")
+    assert team.refresh(*claim, by="builder")["repair_delta"]["delta_present"] is True
+    assert team.refresh(*claim, by="watcher")["repair_delta"]["delta_present"] is False
+
+
 def test_the_words_of_a_peers_own_todo_are_new_to_a_lane(team):
     for agent in ("watcher", "builder"):
         team.todo("--agent-id", agent)
