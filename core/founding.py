@@ -57,7 +57,7 @@ def found(
         if is_new:
             context.db.run("PRAGMA journal_mode = WAL")
             # One transaction, so an init that is cut short leaves a folder that is no store yet.
-            with context.ledger.transaction():
+            with context.db.roomy(), context.blobs.remembering(), context.ledger.transaction():
                 schema.migrate(context.db)
                 owner = roles_given(context.actor, context.actor, [Role.REVIEWER, Role.OPERATOR])
                 context.ledger.append(owner)
@@ -91,9 +91,10 @@ def _upgrade(context: Context) -> None:
 def _context(root: Path, actor: str, clock: Clock | None, new_id: NewId | None) -> Context:
     settings = load_settings(root / HOME)
     db = Database(root / HOME / LEDGER_FILE)
-    tables = Tables(db, Blobs(db))
+    blobs = Blobs(db)
+    tables = Tables(db, blobs)
     clock = clock or system_clock
-    ledger = Ledger(db, tables, clock)
+    ledger = Ledger(db, blobs, tables, clock)
     return Context(
         actor=checked_name(actor),
         settings=settings,

@@ -108,7 +108,8 @@ def _complete_home(db: Database, home: Path, receipt: Receipt) -> None:
     write_synced(home / ".gitignore", b"*\n")
     if (settings := snapshot.label_of(db).settings) is not None:
         write_synced(home / SETTINGS_FILE, settings)
-    ledger = Ledger(db, Tables(db, Blobs(db)), lambda: receipt.created_at)
+    blobs = Blobs(db)
+    ledger = Ledger(db, blobs, Tables(db, blobs), lambda: receipt.created_at)
     with ledger.transaction():
         db.run("DROP TABLE backup_label")
         db.run("UPDATE notes SET signature = NULL")

@@ -37,10 +37,13 @@ class _Intent(NamedTuple):
 def locked(context: Context, *, wait: bool = True) -> Iterator[None]:
     """Hold the write lock, with no intent left undecided."""
     with context.lock.held(wait=wait) as outermost:
-        if outermost:
+        if not outermost:
+            yield
+            return
+        with context.blobs.remembering():
             for intent in _stored(context):
                 _take_up(context, intent)
-        yield
+            yield
 
 
 def recover(context: Context) -> None:

@@ -5,19 +5,25 @@ stores one chunk, and any version can be dropped without touching another.
 """
 
 import hashlib
-import json
+import threading
 import zlib
 from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
 
 from signoff.core.errors import ErrorCode, SignoffError
 from signoff.core.ledger.database import Database
+from signoff.core.ledger.records import to_json
 
 ABSENT = "absent"
 """The version of a file that does not exist."""
 
 _CHUNK_BYTES = 4096
+_RECENT_BYTES = 16 * 1024 * 1024
 
 
+# A write asks for the same two or three versions many times over.
+@lru_cache(maxsize=4)
 def version_of(data: bytes | None) -> str:
     return ABSENT if data is None else hashlib.sha256(data).hexdigest()
 
@@ -32,6 +38,11 @@ def _cut(data: bytes) -> Iterator[bytes]:
         yield data[chunk.offset : chunk.offset + chunk.length]
 
 
+def _packed(chunk: bytes) -> bytes:
+    # A window no larger than most chunks packs them as well, and is quicker to set up.
+    return zlib.compress(chunk, wbits=13)
+
+
 def _unpacked(chunks: list[bytes]) -> bytes | None:
     try:
         return b"".join(map(zlib.decompress, chunks))
@@ -39,21 +50,53 @@ def _unpacked(chunks: list[bytes]) -> bytes | None:
         return None
 
 
+class _Recent(threading.local):
+    """The versions that this thread has had in hand, while it is `Blobs.remembering`."""
+
+    def __init__(self) -> None:
+        self.is_on = False
+        self.clear()
+
+    def clear(self) -> None:
+        self.data: dict[str, bytes] = {}
+        self._size = 0
+
+    def add(self, version: str, data: bytes) -> None:
+        if self.is_on and version not in self.data:
+            if self._size + len(data) > _RECENT_BYTES:
+                self.clear()
+            self.data[version] = data
+            self._size += len(data)
+
+
 class Blobs:
     def __init__(self, db: Database) -> None:
         self._db = db
+        self._recent = _Recent()
+
+    @contextmanager
+    def remembering(self) -> Iterator[None]:
+        """Within one write, read no version twice. `put_checked` still looks at what is stored."""
+        self._recent.is_on = True
+        try:
+            yield
+        finally:
+            self._recent.is_on = False
+            self._recent.clear()
 
     def put(self, data: bytes) -> str:
-        digest = hashlib.sha256(data).digest()
-        if self._db.value("SELECT 1 FROM blobs WHERE hash = ?", digest) is None:
-            self._write(digest, data)
-        return digest.hex()
+        version = version_of(data)
+        if not self.has(version):
+            self._write(version, data)
+        self._recent.add(version, data)
+        return version
 
     def put_checked(self, data: bytes) -> None:
         """Store a preimage. A copy that is already there must read back, or it is mended."""
-        digest = hashlib.sha256(data).digest()
-        if self._read(digest) != data:
-            self._write(digest, data)
+        version = version_of(data)
+        if self._stored(version) != data:
+            self._write(version, data)
+        self._recent.add(version, data)
 
     def has(self, version: str) -> bool:
         return version == ABSENT or bool(
@@ -64,8 +107,7 @@ class Blobs:
         """The bytes of a version, checked against its hash. None for `ABSENT`."""
         if version == ABSENT:
             return None
-        data = self._read(bytes.fromhex(version))
-        if data is not None and version_of(data) == version:
+        if (data := self._sound(version)) is not None:
             return data
         if self.has(version):
             raise SignoffError(
@@ -81,41 +123,49 @@ class Blobs:
 
     def get_or_empty(self, version: str) -> bytes:
         """For a version whose loss must not stop the work. A failing disk still does."""
-        data = None if version == ABSENT else self._read(bytes.fromhex(version))
-        return data if data is not None and version_of(data) == version else b""
+        return b"" if version == ABSENT else self._sound(version) or b""
 
     def versions(self) -> Iterator[str]:
         return (digest.hex() for (digest,) in self._db.stream("SELECT hash FROM blobs"))
 
     def drop(self, versions: Collection[str]) -> None:
         """Remove blobs, and the chunks that no other blob shares."""
+        self._recent.clear()
         digests = [(bytes.fromhex(version),) for version in versions]
         self._db.run_many("DELETE FROM blobs WHERE hash = ?", digests)
         self._db.run(
             "DELETE FROM chunks WHERE id NOT IN (SELECT value FROM blobs, json_each(blobs.chunks))"
         )
 
-    def _write(self, digest: bytes, data: bytes) -> None:
-        ids = [self._put_chunk(chunk) for chunk in _cut(data)]
-        listed = json.dumps(ids, separators=(",", ":"))
-        self._db.run("INSERT OR REPLACE INTO blobs VALUES (?, ?)", digest, listed)
+    def _sound(self, version: str) -> bytes | None:
+        data = self._recent.data.get(version)
+        if data is None:
+            data = self._stored(version)
+            if data is None or version_of(data) != version:
+                return None
+            self._recent.add(version, data)
+        return data
+
+    def _write(self, version: str, data: bytes) -> None:
+        ids = to_json([self._put_chunk(chunk) for chunk in _cut(data)])
+        self._db.run("INSERT OR REPLACE INTO blobs VALUES (?, ?)", bytes.fromhex(version), ids)
 
     def _put_chunk(self, chunk: bytes) -> int:
         """A shared chunk that is damaged is mended, or it would spoil the new blob too."""
-        digest = hashlib.sha256(chunk).digest()
+        digest = bytes.fromhex(version_of(chunk))
         found = self._db.rows("SELECT id, data FROM chunks WHERE hash = ?", digest)
         if not found:
-            packed = zlib.compress(chunk)
-            return self._db.run("INSERT INTO chunks (hash, data) VALUES (?, ?)", digest, packed)
+            insert = "INSERT INTO chunks (hash, data) VALUES (?, ?)"
+            return self._db.run(insert, digest, _packed(chunk))
         known, packed = found[0]
         if _unpacked([packed]) != chunk:
-            self._db.run("UPDATE chunks SET data = ? WHERE id = ?", zlib.compress(chunk), known)
+            self._db.run("UPDATE chunks SET data = ? WHERE id = ?", _packed(chunk), known)
         return int(known)
 
-    def _read(self, digest: bytes) -> bytes | None:
+    def _stored(self, version: str) -> bytes | None:
         packed = self._db.column(
             "SELECT chunks.data FROM blobs, json_each(blobs.chunks) AS part"
             " JOIN chunks ON chunks.id = part.value WHERE blobs.hash = ? ORDER BY part.key",
-            digest,
+            bytes.fromhex(version),
         )
         return _unpacked(packed) if packed else None

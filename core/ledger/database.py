@@ -12,6 +12,7 @@ from signoff.core.errors import ErrorCode, SignoffError
 Row = tuple[Any, ...]
 
 _BUSY_SECONDS = 30
+_ROOMY_KIB = 64 * 1024
 _RESTORE = "Run `signoff verify`, and restore a backup if the ledger is damaged."
 _PERMISSIONS = "Check the permissions of .signoff/ and of the files in it."
 _REFUSALS = {
@@ -110,6 +111,16 @@ class Database:
             yield
         finally:
             self.run("PRAGMA synchronous = FULL")
+
+    @contextmanager
+    def roomy(self) -> Iterator[None]:
+        """For one huge transaction, whose indexes would else be written and read back many times."""
+        usual = self.value("PRAGMA cache_size")
+        self.run(f"PRAGMA cache_size = -{_ROOMY_KIB}")
+        try:
+            yield
+        finally:
+            self.run(f"PRAGMA cache_size = {usual}")
 
     def close(self) -> None:
         """Close this thread's connection. Those of other threads close as they are collected."""

@@ -23,9 +23,9 @@ class Projection(Protocol):
 
 
 class Ledger:
-    def __init__(self, db: Database, projection: Projection, clock: Clock) -> None:
+    def __init__(self, db: Database, blobs: Blobs, projection: Projection, clock: Clock) -> None:
         self.db = db
-        self.blobs = Blobs(db)
+        self.blobs = blobs
         self._projection = projection
         self._clock = clock
 

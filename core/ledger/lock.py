@@ -1,20 +1,16 @@
 """The one lock that writers take. The system frees it when its holder dies."""
 
-from __future__ import annotations
-
 import os
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from signoff.core.errors import ErrorCode, SignoffError, disk_error
 
-if TYPE_CHECKING:
-    from filelock import BaseFileLock
-
 WAIT_SECONDS = 60.0
+_TRY_EVERY_SECONDS = 0.005
 
 
 class WriteLock:
@@ -23,38 +19,53 @@ class WriteLock:
     def __init__(self, path: Path, wait_seconds: float = WAIT_SECONDS) -> None:
         self._path = path
         self._wait_seconds = wait_seconds
-        self._local = threading.local()
-
-    @property
-    def _lock(self) -> BaseFileLock:
-        from filelock import FileLock
-
-        lock: BaseFileLock = getattr(self._local, "lock", None) or FileLock(self._path)
-        self._local.lock = lock
-        return lock
+        self._holder: int | None = None
 
     @contextmanager
     def held(self, *, wait: bool = True) -> Iterator[bool]:
         """Yields whether this is the outermost hold."""
-        if self._lock.is_locked:
+        if self._holder == threading.get_ident():
             yield False
             return
-        if not os.path.isdir(self._path.parent):
-            # Taking the lock would make the folder anew, and the open ledger is somewhere else.
-            message = f"{self._path.parent} has been moved or removed."
-            raise SignoffError(ErrorCode.NO_STORE, message, "Open the store where it is now.")
-        lock = self._lock
+        # `FileLock` takes the same lock, but its book-keeping costs as much as a sync of the disk.
+        import filelock
+
+        deadline = time.monotonic() + (self._wait_seconds if wait else 0)
+        descriptor = self._open()
         try:
-            lock.acquire(timeout=self._wait_seconds if wait else 0, poll_interval=0.005)
-        except TimeoutError as error:
-            raise SignoffError(
-                ErrorCode.STORE_BUSY,
-                "Another Signoff process is writing to this store.",
-                "Try again when it has finished.",
-            ) from error
+            while not _try_to_lock(descriptor):
+                if time.monotonic() >= deadline:
+                    raise SignoffError(
+                        ErrorCode.STORE_BUSY,
+                        "Another Signoff process is writing to this store.",
+                        "Try again when it has finished.",
+                    )
+                time.sleep(_TRY_EVERY_SECONDS)
+            self._holder = threading.get_ident()
+            try:
+                yield True
+            finally:
+                self._holder = None
+                # Closing is not enough while a child that was just forked shares the descriptor.
+                filelock.unlock_descriptor(descriptor)
+        finally:
+            os.close(descriptor)
+
+    def _open(self) -> int:
+        try:
+            return os.open(self._path, os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o644)
+        except (FileNotFoundError, NotADirectoryError) as error:
+            message = f"{self._path.parent} has been moved or removed."
+            hint = "Open the store where it is now."
+            raise SignoffError(ErrorCode.NO_STORE, message, hint) from error
         except OSError as error:
             raise disk_error(error, "lock the store") from error
-        try:
-            yield True
-        finally:
-            lock.release()
+
+
+def _try_to_lock(descriptor: int) -> bool:
+    import filelock
+
+    try:
+        return filelock.lock_descriptor(descriptor, blocking=False)
+    except OSError as error:
+        raise disk_error(error, "lock the store") from error

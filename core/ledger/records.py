@@ -26,8 +26,8 @@ class Record(NamedTuple):
     words: str
 
 
-def to_json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), sort_keys=True)
+to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), sort_keys=True).encode
+"""The one spelling of a value, which hashes and rebuilt tables depend on."""
 
 
 def hash_words(words: str | None) -> str | None:

@@ -67,18 +67,17 @@ class LinkGraph:
     def resolve(self, source: str, link: LinkRef) -> str | None:
         """The note that a link leads to: by path, then by unique file name, then by alias."""
         target = link.target
-        beside = joined(source, target)
         if link.kind == LinkKind.PATH or target.startswith("/") or is_explicitly_relative(target):
-            return self._at(beside)
+            return self._at(joined(source, target))
         if "/" in target:
             ending = "/" + key_of(target)
-            if found := self._at(target) or self._at(beside):
+            if found := self._by_path(source, target):
                 return found
             named = [p for p in self.paths_named(name_of(target)) if key_of(p).endswith(ending)]
         else:
             named = self.paths_named(name_of(target))
             # A name that only one note has is that note's path too, if it is any.
-            if len(named) > 1 and (found := self._at(target) or self._at(beside)):
+            if len(named) > 1 and (found := self._by_path(source, target)):
                 return found
         candidates = named or self.paths_aliased(fold(target))
         return candidates[0] if len(candidates) == 1 else None
@@ -110,6 +109,9 @@ class LinkGraph:
                     leads[place] = self.resolve(source, link)
                 if destination := leads[place]:
                     yield source, link, destination
+
+    def _by_path(self, source: str, target: str) -> str | None:
+        return self._at(target) or self._at(joined(source, target))
 
     def _at(self, spelled: str) -> str | None:
         found = self.paths_keyed(key_of(spelled))

@@ -5,6 +5,7 @@ functions give therefore needs a new schema version that rebuilds the index.
 """
 
 import re
+from itertools import groupby
 from operator import add
 from unicodedata import normalize
 
@@ -74,8 +75,16 @@ def pairs(run: str) -> list[str]:
 
 def spaced(text: str) -> str:
     """The terms with only ASCII spaces and punctuation between, for FTS5's `ascii` tokenizer."""
+    if text.isascii():
+        return _with_signs(text.lower())
+    # Folding is slow, and most lines of most notes need none.
+    stretches = ("\n".join(lines) for _, lines in groupby(text.split("\n"), str.isascii))
+    return _with_signs("\n".join(map(_spaced_stretch, stretches)))
+
+
+def _spaced_stretch(text: str) -> str:
     text = folded(text)
-    return _with_signs(text if text.isascii() else _NOT_ASCII.sub(_cut, text))
+    return text if text.isascii() else _NOT_ASCII.sub(_cut, text)
 
 
 def _cut(run: re.Match[str]) -> str:

@@ -16,6 +16,8 @@ _MAX_NESTING = 32
 _QUOTE = 0
 
 _MARKERS = frozenset(" \t>-+*_=#`~<|:0123456789")
+_PLAIN_LINE = rf"[^\n{re.escape(''.join(sorted(_MARKERS)))}][^\n]*+"
+_PLAIN_LINES = re.compile(rf"{_PLAIN_LINE}(?:\n{_PLAIN_LINE})*+")
 _LIST_MARKER = re.compile(r"(?:[-+*]|([0-9]{1,9})[.)])( +|\Z)")
 _HEADING = re.compile(r"#{1,6}(?: |\Z)")
 _UNDERLINE = re.compile(r"(?:=++|-++) *+\Z")
@@ -31,9 +33,14 @@ def prose_spans(text: str, start: int) -> Iterator[tuple[int, int]]:
     """Start and end of each paragraph, heading and table row. Lines must end in a line feed."""
     scanner = _Scanner()
     spans = scanner.spans
-    for line in text[start:].split("\n"):
-        end = start + len(line)
-        scanner.read(line, start, end)
+    while start <= len(text):
+        if scanner.is_at_top_level() and (plain := _PLAIN_LINES.match(text, start)):
+            end = plain.end()
+            scanner.add_text(start, end)
+        else:
+            end = text.find("\n", start)
+            end = len(text) if end < 0 else end
+            scanner.read(text[start:end], start, end)
         if spans:
             yield from spans
             spans.clear()
@@ -54,6 +61,9 @@ class _Scanner:
         self.in_table = False
         self.fence = ""
         self.html_end: re.Pattern[str] | None = None
+
+    def is_at_top_level(self) -> bool:
+        return not (self.containers or self.fence or self.html_end or self.in_table)
 
     def end_paragraph(self) -> None:
         if self.paragraph is not None:
@@ -76,19 +86,17 @@ class _Scanner:
         return self._read_leaf(line[column:], depth, source, end)
 
     def _read_common(self, source: str, start: int, end: int) -> bool:
-        """A short cut, with the same result, for the three kinds of line that fill most notes."""
+        """A short cut, with the same result, for list items, empty lines and headings."""
         if source.startswith("- ") and source[2:3].isalpha():
             self.end_paragraph()
             self.containers, self.item_is_empty = [2], False
-            self._add_text(start + 2, end)
-        elif self.containers:
+            self.add_text(start + 2, end)
+        elif self.containers or not (source == "" or _HEADING.match(source)):
             return False
-        elif not source:
-            self.end_paragraph()
-        elif source[0] not in _MARKERS:
-            self._add_text(start, end)
         else:
-            return False
+            self.end_paragraph()
+            if source:
+                self.spans.append((start, end))
         return True
 
     def _continue_containers(self, line: str) -> tuple[int, int]:
@@ -150,9 +158,9 @@ class _Scanner:
         ):
             if self.paragraph is not None:
                 # A paragraph goes on, and keeps its containers, even without their prefixes.
-                return self._add_text(start, end)
+                return self.add_text(start, end)
             self.in_table &= depth == len(self.containers)
-            self._add_text(start, end)
+            self.add_text(start, end)
         del self.containers[depth:]
         return None
 
@@ -178,7 +186,7 @@ class _Scanner:
             return False
         return True
 
-    def _add_text(self, start: int, end: int) -> None:
+    def add_text(self, start: int, end: int) -> None:
         if self.in_table:
             self.spans.append((start, end))
         elif self.paragraph is None:
