@@ -37,15 +37,13 @@ def checked_fields(
 
 def check_item(data: bytes) -> None:
     if not text_of(data, "The text to merge").removeprefix("\ufeff").strip():
-        message = "There is no text to merge."
-        raise SignoffError(ErrorCode.INVALID_VALUE, message, "Give the text of the new item.")
+        raise _invalid("There is no text to merge.", "Give the text of the new item.")
 
 
 def checked_version(typed: str) -> str:
     version = typed.strip().lower()
     if version != ABSENT and not re.fullmatch("[0-9a-f]{64}", version):
-        raise SignoffError(
-            ErrorCode.INVALID_VALUE,
+        raise _invalid(
             f"{typed[:80]!r} is not a version.",
             f"Give the whole `hash` that reading the note returned, or `{ABSENT}`.",
         )

@@ -125,9 +125,8 @@ def each_group(
 def require_pending(order: Order) -> None:
     if order.state is State.PENDING:
         return
-    by = f" by {order.decision.by}" if order.decision and order.decision.by else ""
-    if order.state is State.ROLLED_BACK:
-        by = ""
+    decider = order.decision and order.state is not State.ROLLED_BACK and order.decision.by
+    by = f" by {decider}" if decider else ""
     hints = {
         State.EXECUTED: f"`signoff rollback {order.id}` undoes it.",
         State.REJECTED: f"`signoff reopen {order.id}` brings it back.",

@@ -9,13 +9,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
+import pydantic_core
+
 from signoff.core.changes import outside
 from signoff.core.changes.context import Context
 from signoff.core.changes.draft import Draft
 from signoff.core.clock import random_id
 from signoff.core.errors import ErrorCode, SignoffError
 from signoff.core.ledger.blobs import version_of
-from signoff.core.ledger.records import Event, to_json
+from signoff.core.ledger.records import Event
 from signoff.core.notes.durable import DurableWrite
 from signoff.core.notes.slots import FileChangedError, Replacement
 
@@ -27,7 +29,7 @@ class _Intent(NamedTuple):
     """None once it is decided, and only tidying is left."""
 
     def body(self) -> str:
-        return to_json({"files": self.files, "outcome": self.outcome})
+        return pydantic_core.to_json({"files": self.files, "outcome": self.outcome}).decode()
 
     def write(self, context: Context) -> DurableWrite:
         return DurableWrite(context.folder, context.blobs, self.files, self.id)

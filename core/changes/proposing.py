@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable
+from operator import attrgetter
 from typing import TypedDict
 
 from signoff.core import limits
@@ -102,9 +103,8 @@ def drafted(
 ) -> Order:
     context = draft.context
     path = _vacant(draft, note) if action is Action.ADD else context.naming.existing(note)
-    if action in (Action.DELETE, Action.MOVE) and os.path.islink(
-        context.folder.full(typed_path(note))
-    ):
+    takes_it_away = action in (Action.DELETE, Action.MOVE)
+    if takes_it_away and os.path.islink(context.folder.full(typed_path(note))):
         raise invalid_id(note, f"it is a symbolic link, and this would {action} {id_of(path)}")
     arrives_at = path if action is Action.ADD else None
     if new_id is not None:
@@ -182,11 +182,8 @@ def submit(
 
 
 def _is_repeat(order: Order, twin: Order) -> bool:
-    same = ("actor", "path", "group", "revises")
-    return (order.meta.text, order.meta.supersedes) == (
-        twin.meta.text,
-        twin.meta.supersedes,
-    ) and all(getattr(order, name) == getattr(twin, name) for name in same)
+    said = attrgetter("actor", "path", "group", "revises", "meta.text", "meta.supersedes")
+    return said(order) == said(twin)
 
 
 def _vacant(draft: Draft, note: str, leaving: str | None = None) -> str:

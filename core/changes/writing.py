@@ -26,7 +26,9 @@ class RecordingDraft(Draft):
 
     def look(self, path: str) -> FileState:
         state = super().look(path)
-        if self._is_unrecorded(path, state) and state.data is None:
+        if not self._is_unrecorded(path, state):
+            return state
+        if state.data is None:
             # It may have been renamed, which only a look at the whole folder can tell.
             self.catch_up_with_links()
         if self._is_unrecorded(path, state):

@@ -30,24 +30,29 @@ def _refusal(error: sqlite3.DatabaseError) -> SignoffError:
     return SignoffError(code, f"The ledger could not be used: {error}.", hint)
 
 
+class _ThisThread(threading.local):
+    connection: sqlite3.Connection | None = None
+
+
 class Database:
     def __init__(self, path: Path | None) -> None:
         """With no path it is a temporary database on disk, which goes when it is closed."""
         self.path = path or Path()
         self._name = path or ""
-        self._local = threading.local()
+        self._thread = _ThisThread()
 
     @property
     def _connection(self) -> sqlite3.Connection:
-        connection: sqlite3.Connection | None = getattr(self._local, "connection", None)
-        if connection is None:
-            connection = sqlite3.connect(self._name, timeout=_BUSY_SECONDS, isolation_level=None)
-            connection.execute("PRAGMA synchronous = FULL")
-            # On macOS a plain fsync leaves the data in the drive's cache.
-            connection.execute("PRAGMA fullfsync = ON")
-            # Above a checkpoint's worth: syncing a log that grows costs more than overwriting one.
-            connection.execute("PRAGMA journal_size_limit = 8388608")
-            self._local.connection = connection
+        return self._thread.connection or self._connect()
+
+    def _connect(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(self._name, timeout=_BUSY_SECONDS, isolation_level=None)
+        connection.execute("PRAGMA synchronous = FULL")
+        # On macOS a plain fsync leaves the data in the drive's cache.
+        connection.execute("PRAGMA fullfsync = ON")
+        # Above a checkpoint's worth: syncing a log that grows costs more than overwriting one.
+        connection.execute("PRAGMA journal_size_limit = 8388608")
+        self._thread.connection = connection
         return connection
 
     def run(self, sql: str, *values: object) -> int:
@@ -86,7 +91,7 @@ class Database:
 
     @property
     def in_transaction(self) -> bool:
-        connection = getattr(self._local, "connection", None)
+        connection = self._thread.connection
         return connection is not None and connection.in_transaction
 
     @contextmanager
@@ -114,7 +119,7 @@ class Database:
 
     @contextmanager
     def roomy(self) -> Iterator[None]:
-        """For one huge transaction, whose indexes would else be written and read back many times."""
+        """For one huge transaction, whose indexes would else be written and read many times."""
         usual = self.value("PRAGMA cache_size")
         self.run(f"PRAGMA cache_size = -{_ROOMY_KIB}")
         try:
@@ -124,6 +129,6 @@ class Database:
 
     def close(self) -> None:
         """Close this thread's connection. Those of other threads close as they are collected."""
-        if connection := getattr(self._local, "connection", None):
+        if connection := self._thread.connection:
             connection.close()
-        self._local = threading.local()
+        self._thread = _ThisThread()

@@ -38,8 +38,8 @@ class Ledger:
     def append(self, *events: Event) -> None:
         """Append events and update the derived tables: all of it, or none."""
         with self.transaction():
-            last = self.db.rows("SELECT record_hash FROM records ORDER BY seq DESC LIMIT 1")
-            link: str = last[0][0] if last else FIRST_LINK
+            last_link = "SELECT record_hash FROM records ORDER BY seq DESC LIMIT 1"
+            link: str = self.db.value(last_link) or FIRST_LINK
             at = stamp(self._clock())
             for seq, event in enumerate(events, self.head() + 1):
                 data = to_json(event.data)

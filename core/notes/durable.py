@@ -53,6 +53,7 @@ class DurableWrite:
         # Removals come last, so a moved note is never missing from both places.
         self._slots = sorted(slots, key=lambda slot: slot.removes)
         self._deadline: float | None = None
+        self._may_be_cut_short = True
 
     def apply(self) -> None:
         """Put every file in place. If this raises, `settle` must follow."""
@@ -66,6 +67,7 @@ class DurableWrite:
             if slot.displaced_a_save():
                 raise FileChangedError(slot.change.path)
         self._sync(self._slots)
+        self._may_be_cut_short = False
 
     def settle(self, *, finish: bool) -> bool:
         """Bring a write that stopped to one of its ends. Gives whether it is done.
@@ -89,7 +91,10 @@ class DurableWrite:
             self._sync(placed)
             return False
         for slot in free:
-            self._prepare(slot)
+            if not slot.is_prepared():
+                with _doing(f"write {slot.change.path}"):
+                    slot.discard_partial()
+                self._prepare(slot)
             # A file that an editor takes just now is theirs, like those that are not free.
             with suppress(FileChangedError), _doing(f"replace {slot.change.path}"):
                 slot.swap_in()
@@ -102,16 +107,19 @@ class DurableWrite:
         for slot in self._slots:
             self._wait_for_writers(slot)
             with _doing(f"remove the scratch file of {slot.change.path}"):
+                if self._may_be_cut_short:
+                    slot.complete_swap()
+                    slot.discard_partial()
                 if path := slot.tidy():
                     rescued[slot] = path
         self._sync(rescued)
         for slot in self._slots:
-            for folder in slot.folders()[:-1]:
+            for folder in slot.folders[:-1]:
                 _remove_if_empty(folder)
         return list(rescued.values())
 
     def _prepare(self, slot: Slot) -> None:
-        if not slot.is_prepared():
+        if not slot.removes:
             with _doing(f"write {slot.change.path}"):
                 slot.prepare(self._blobs.get(slot.change.new) or b"", sync_file)
 
@@ -122,7 +130,7 @@ class DurableWrite:
 
     @staticmethod
     def _sync(slots: Iterable[Slot]) -> None:
-        for folder in sorted({folder for slot in slots for folder in slot.folders()}):
+        for folder in sorted({folder for slot in slots for folder in slot.folders}):
             with _doing(f"sync {folder}"), suppress(FileNotFoundError, NotADirectoryError):
                 sync_folder(folder)
 

@@ -6,6 +6,7 @@ from unicodedata import normalize
 from signoff.core.errors import ErrorCode, SignoffError
 
 SUFFIX = ".md"
+_SUFFIX_IN_ANY_CASE = (".md", ".MD", ".Md", ".mD")
 _NAME_BYTES = 255
 _PATH_BYTES = 1024
 _ORDINARY = re.compile(r"[\w][ -~]{0,250}", re.ASCII)
@@ -13,7 +14,7 @@ _UNWRITABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 
 
 def is_markdown(name: str) -> bool:
-    return name[-len(SUFFIX) :].lower() == SUFFIX
+    return name.endswith(_SUFFIX_IN_ANY_CASE)
 
 
 def id_of(path: str) -> str:

@@ -46,8 +46,8 @@ class NoteIndex:
         for row, path, version, previous in self._db.rows(behind):
             data = self._blobs.get(version)
             note = None if data is None else parse(data)
+            self._relink(row, note.links if note else frozenset(), is_new=previous is None)
             if previous is not None:
-                self._forget_links(row, but=note.links if note else frozenset())
                 self._db.run("DELETE FROM aliases WHERE note = ?", row)
             if note is None:
                 self._db.run("DELETE FROM notes WHERE id = ?", row)
@@ -55,23 +55,26 @@ class NoteIndex:
                 self._describe(row, path, note)
             yield Reindexed(row, path, previous, note)
 
-    def _forget_links(self, row: int, but: frozenset[LinkRef]) -> None:
+    def _relink(self, row: int, links: frozenset[LinkRef], *, is_new: bool) -> None:
         """Links that stay are left alone, as each would cost the commit a page."""
-        known = self._db.rows("SELECT kind, target, relation FROM links WHERE note = ?", row)
-        self._db.run_many(
-            "DELETE FROM links WHERE (note, kind, target, relation) = (?, ?, ?, ?)",
-            [(row, *link) for link in known if link not in but],
-        )
+        stored = "SELECT kind, target, relation FROM links WHERE note = ?"
+        known = set(() if is_new else self._db.rows(stored, row))
+        if gone := known - links:
+            self._db.run_many(
+                "DELETE FROM links WHERE (note, kind, target, relation) = (?, ?, ?, ?)",
+                [(row, *link) for link in gone],
+            )
+        if added := links - known:
+            self._db.run_many(
+                "INSERT INTO links VALUES (?, ?, ?, ?, ?)",
+                [(row, *link, name_of(link.target)) for link in added],
+            )
 
     def _describe(self, row: int, path: str, note: ParsedNote) -> None:
         entry = note.entry(path).model_dump_json(
             exclude_defaults=True, exclude={"id", "path", "hash"}
         )
         self._db.run("UPDATE notes SET indexed = hash, entry = ? WHERE id = ?", entry, row)
-        self._db.run_many(
-            "INSERT OR IGNORE INTO links VALUES (?, ?, ?, ?, ?)",
-            [(row, *link, name_of(link.target)) for link in note.links],
-        )
         if aliases := note.aliases:
             self._db.run_many("INSERT INTO aliases VALUES (?, ?)", [(row, a) for a in aliases])
 

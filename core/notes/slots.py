@@ -51,12 +51,16 @@ class Slot:
         self._partial = f"{self.scratch}.part"
         self._mark = f"{self.scratch}.mark"
         self._rescued = f"{parent}{slash}{name[:50]} (saved during write {label}).md"
+        self.folders = [os.path.dirname(folder.full(change.path))]
+        """Its folder, then each one above whose entries this write may change."""
+        for _ in range(change.new_folders):
+            self.folders.append(os.path.dirname(self.folders[-1]))
 
     def prepare(self, data: bytes, sync: Callable[[int], None]) -> None:
         """Put the new version beside the note."""
         full, change = self._folder.full, self.change
-        os.makedirs(self.folders()[0], exist_ok=True)
-        self._remove(self._partial)
+        if not os.path.isdir(self.folders[0]):
+            os.makedirs(self.folders[0], exist_ok=True)
         flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL
         mode = 0o666 if change.mode is None else 0o600
         with open(os.open(full(self._partial), flags, mode), "wb") as file:
@@ -68,6 +72,9 @@ class Slot:
                 os.fchmod(file.fileno(), change.mode)
             sync(file.fileno())
         os.rename(full(self._partial), full(self.scratch))
+
+    def discard_partial(self) -> None:
+        self._remove(self._partial)
 
     def is_prepared(self) -> bool:
         return self.removes or self._in_scratch() == self.change.new
@@ -111,21 +118,14 @@ class Slot:
 
     def tidy(self) -> str | None:
         """Remove the scratch files. Gives the path of a save that had to become a note."""
-        self.complete_swap()
-        self._remove(self._partial)
-        self._remove(self._mark)
-        if self._in_scratch() in (ABSENT, self.change.old, self.change.new):
-            self._remove(self.scratch)
-        else:
-            renames.rename_new(self._folder.full(self.scratch), self._folder.full(self._rescued))
+        if self._creates:
+            self._remove(self._mark)
+        scratch, holds = self._folder.full(self.scratch), self._in_scratch()
+        if holds not in (ABSENT, self.change.old, self.change.new):
+            renames.rename_new(scratch, self._folder.full(self._rescued))
+        elif holds != ABSENT:
+            os.unlink(scratch)
         return self._rescued if self._has(self._rescued) else None
-
-    def folders(self) -> list[str]:
-        """Its folder, then each one above whose entries this write may change."""
-        found = [os.path.dirname(self._folder.full(self.change.path))]
-        for _ in range(self.change.new_folders):
-            found.append(os.path.dirname(found[-1]))
-        return found
 
     def _swap(self, *, creates: bool, removes: bool) -> None:
         scratch, target = self._folder.full(self.scratch), self._folder.full(self.change.path)

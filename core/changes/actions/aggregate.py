@@ -4,7 +4,8 @@ import re
 from datetime import date
 
 _BOM = "\ufeff"
-_MARKED = re.compile(r"^\ufeff?- \(\d{4}-\d\d-\d\d order (\w+)\) ", re.MULTILINE)
+# It begins with a literal, which the regex engine finds far quicker than the start of a line.
+_MARKED = re.compile(r"(?m)- \((?:(?<=^...)|(?<=^\ufeff...))\d{4}-\d\d-\d\d order (\w+)\) ")
 _LINE_END = re.compile(r"\r\n|\n|\r")
 _INDENT = "  "
 

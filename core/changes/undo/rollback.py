@@ -11,7 +11,6 @@ from signoff.core.changes.draft import Draft, diffs_of
 from signoff.core.changes.orders import (
     Kind,
     Order,
-    RollbackMethod,
     RollbackStatus,
     State,
 )
@@ -82,10 +81,8 @@ def execute(
 
     def stage(draft: Draft) -> RollbackPlan:
         plan = RollbackPlan(draft, _chosen(context, typed), force=force, reason=reason)
-        for edit in draft.edits if expect is not None else ():
-            if version_of(draft.on_disk[edit.path].data) != (expect or {}).get(edit.path):
-                message = f"{id_of(edit.path)} is no longer the version that you reviewed."
-                raise SignoffError(ErrorCode.TARGET_CHANGED, message, "Preview the rollback again.")
+        if expect is not None:
+            _require_as_previewed(draft, expect)
         if plan.conflicts and not force:
             raise _conflict(context, plan.conflicts, plan.orders_in_the_way())
         draft.events += _aftermath(context, plan.undoes)
@@ -100,11 +97,18 @@ def execute(
         orders = tuple(map(context.fresh, dict.fromkeys(made)))
         measured = None
         if orders:
-            method = least_exact([o.meta.method or RollbackMethod.PREIMAGE for o in orders])
+            method = least_exact([order.meta.method for order in orders if order.meta.method])
             # A replay succeeds also when what it would measure against has been pruned.
             with suppress(SignoffError):
                 measured = readings.measure(context, undone, method)
     return RolledBack(orders, replayed=not plan.undoes, readings=measured)
+
+
+def _require_as_previewed(draft: Draft, expect: Mapping[str, str]) -> None:
+    for edit in draft.edits:
+        if version_of(draft.on_disk[edit.path].data) != expect.get(edit.path):
+            message = f"{id_of(edit.path)} is no longer the version that you reviewed."
+            raise SignoffError(ErrorCode.TARGET_CHANGED, message, "Preview the rollback again.")
 
 
 def _aftermath(context: Context, undone: Sequence[Order]) -> Iterator[Event]:

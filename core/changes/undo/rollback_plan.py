@@ -113,10 +113,9 @@ class RollbackPlan:
 
     def _group_for(self, undone: Order, rollback_id: str) -> str | None:
         """What is rolled back as one is also reinstated as one."""
-        cause = next((id_ for id_ in (undone.caused_by, undone.id) if id_ in self._causes), None)
-        if undone.caused_by in self._causes:
-            undone = self._context.orders.find(undone.caused_by or "")
-        together = undone.group or cause
+        if undone.caused_by and undone.caused_by in self._causes:
+            undone = self._context.orders.find(undone.caused_by)
+        together = undone.group or (undone.id if undone.id in self._causes else None)
         return together and self._groups.setdefault(together, rollback_id)
 
     def _flip(self, chain: Sequence[Order], by: str) -> None:

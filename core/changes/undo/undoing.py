@@ -16,6 +16,8 @@ from signoff.core.ledger.blobs import ABSENT, version_of
 from signoff.core.notes.ids import id_of
 from signoff.core.notes.parsed import LinkRef, parse
 
+_METHODS = {Action.MERGE: RollbackMethod.STRIP_ITEM, Action.SET: RollbackMethod.REVERSE_FIELDS}
+_NO_LONGER_EDITABLE = (ErrorCode.NOT_UTF8, ErrorCode.FRONTMATTER_INVALID, ErrorCode.TOO_LARGE)
 _LONGEST_SEARCH = 50
 """How many later versions are tried, to name the orders in a conflict's way."""
 
@@ -55,28 +57,31 @@ class Undoing:
         written = self._context.blobs.get(file.after)
         path = file.path if written is None else self._draft.locate(file.path, self._position)
         state = self._draft.state(path)
-        new = before
+        if state.data in (written, before):
+            new = before
         # A note on its way back from a move has links of its own to mend.
-        if (
-            state.data not in (written, before)
-            and not preimage
-            and (earlier := self._unwound(path))
-        ):
-            self._used(_METHODS.get(self._order.action, RollbackMethod.THREE_WAY))
+        elif not preimage and (earlier := self._unwound(path)):
+            self._used_merging()
             new = self._context.blobs.get(earlier)
-        elif state.data not in (written, before):
-            merged = self._without(path, before, written, state.data)
-            if merged.data is None:
-                self._conflict(path, merged.conflicts, before, written)
-            elif self._force:
-                self._used(RollbackMethod.FORCED)
-            else:
-                self._used(_METHODS.get(self._order.action, RollbackMethod.THREE_WAY))
-                new = (
-                    None if before is None and not parse(merged.data).text.strip() else merged.data
-                )
+        else:
+            new = self._keeping_later_work(path, before, written, state.data)
         mode = file.mode if state.data is None else state.mode
         return Edit(path, state.data, new, mode, new_folders=file.new_folders if new is None else 0)
+
+    def _keeping_later_work(
+        self, path: str, before: bytes | None, written: bytes | None, current: bytes | None
+    ) -> bytes | None:
+        """Where that cannot be done, or is not wanted, it gives the preimage."""
+        merged = self._without(path, before, written, current)
+        if merged.data is None:
+            self._conflict(path, merged.conflicts, before, written)
+            return before
+        if self._force:
+            self._used(RollbackMethod.FORCED)
+            return before
+        self._used_merging()
+        nothing_is_left = before is None and not parse(merged.data).text.strip()
+        return None if nothing_is_left else merged.data
 
     def _unwound(self, path: str) -> str | None:
         # A preview may be looking at an edit that is not recorded yet.
@@ -198,12 +203,11 @@ class Undoing:
         self.conflicts += in_note(path, places)
         self._contested.append((path, before, written))
 
+    def _used_merging(self) -> None:
+        self._used(_METHODS.get(self._order.action, RollbackMethod.THREE_WAY))
+
     def _used(self, method: RollbackMethod) -> None:
         self.method = least_exact([self.method, method])
-
-
-_METHODS = {Action.MERGE: RollbackMethod.STRIP_ITEM, Action.SET: RollbackMethod.REVERSE_FIELDS}
-_NO_LONGER_EDITABLE = (ErrorCode.NOT_UTF8, ErrorCode.FRONTMATTER_INVALID, ErrorCode.TOO_LARGE)
 
 
 def least_exact(methods: Collection[RollbackMethod]) -> RollbackMethod:

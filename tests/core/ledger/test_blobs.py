@@ -47,3 +47,24 @@ def test_a_damaged_chunk_is_noticed_and_does_not_spoil_a_later_version(db, damag
     assert (caught.value.code, blobs.get_or_empty(first)) == ("preimage_unreadable", b"")
     assert blobs.get(blobs.put(LARGE + b"more")) == LARGE + b"more"
     assert blobs.get(first) == LARGE
+
+
+def test_a_remembered_version_does_not_stand_in_for_a_stored_preimage(db):
+    blobs = Blobs(db)
+    with blobs.remembering():
+        version = blobs.put(b"text")
+        db.run("UPDATE chunks SET data = x'00'")
+        assert blobs.get(version) == b"text"
+        blobs.put_checked(b"text")
+    assert Blobs(db).get(version) == b"text"
+
+
+def test_nothing_is_remembered_past_the_write_or_past_a_drop(db):
+    blobs = Blobs(db)
+    with blobs.remembering():
+        dropped = blobs.put(b"dropped")
+        blobs.drop([dropped])
+        assert blobs.get_or_empty(dropped) == b""
+        damaged = blobs.put(b"damaged")
+    db.run("UPDATE chunks SET data = x'00'")
+    assert blobs.get_or_empty(damaged) == b""

@@ -1,5 +1,8 @@
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+from filelock import FileLock, Timeout
+
 from signoff import SignoffError
 from signoff.core.ledger.lock import WriteLock
 
@@ -20,3 +23,16 @@ def test_a_thread_may_take_the_lock_again_and_another_must_wait(tmp_path):
                 assert (outer, inner) == (True, False)
             assert other.submit(attempt, lock).result() == "store_busy"
         assert other.submit(attempt, lock).result() == "held"
+
+
+def test_it_is_the_lock_that_a_file_lock_takes(tmp_path):
+    lock = WriteLock(tmp_path / "lock", wait_seconds=0.01)
+    with FileLock(tmp_path / "lock"):
+        assert attempt(lock) == "store_busy"
+    with lock.held(), pytest.raises(Timeout):
+        FileLock(tmp_path / "lock").acquire(blocking=False)
+
+
+def test_a_store_that_has_moved_is_not_made_anew(tmp_path):
+    assert attempt(WriteLock(tmp_path / "gone" / "lock")) == "no_store"
+    assert not (tmp_path / "gone").exists()
