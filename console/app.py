@@ -108,12 +108,11 @@ class SignoffApp(ThemedApp[None]):
             for action, binding in bindings.items():
                 if binding.id and action in screen.own_actions:
                     run = partial(self.run_action, action, screen)
-                    yield SystemCommand(
-                        binding.tooltip, f"Key: {self.get_key_display(binding)}", run
-                    )
+                    title = f"{binding.tooltip}  ({self.get_key_display(binding)})"
+                    yield SystemCommand(title, "", run)
         for name in self.available_themes:
             choose = partial(setattr, self, "theme", name)
-            yield SystemCommand(f"Theme: {name}", "Use it from now on", choose)
+            yield SystemCommand(f"Theme: {name}", "", choose)
 
     def _record_outside_edits(self) -> None:
         try:

@@ -23,6 +23,10 @@ class ThemedApp(App[Result]):
     ToastRack { margin-bottom: 2; }
     Input > .input--placeholder { color: $text-muted; text-style: italic; }
     Toast { background: $panel; }
+    CommandPalette > Vertical { width: 88; max-width: 100%; margin-top: 1; }
+    CommandPalette SearchIcon { display: none; }
+    CommandPalette #--input { border: round $primary; border-bottom: none; background: $panel; }
+    CommandPalette CommandList { border: round $primary; border-top: none; background: $panel; }
     """
 
     def __init__(self, preferences: Path | None = None) -> None:

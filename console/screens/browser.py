@@ -7,7 +7,7 @@ and only to a key that was pressed after that.
 from asyncio import Lock, to_thread
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from datetime import UTC, datetime, timedelta
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from textual.message import Message
 
@@ -134,6 +134,7 @@ class Browser(Panes[Row], Generic[Row, Detail]):
             self.run_worker(self._reload())
 
     def on_mount(self) -> None:
+        self.title_list("Reading…")
         self.run_worker(self._open_with_first_page())
 
     def on_screen_resume(self) -> None:
@@ -158,10 +159,8 @@ class Browser(Panes[Row], Generic[Row, Detail]):
     async def _load_rows(self, limit: int | None = None) -> None:
         def read(query: str) -> tuple[int, datetime, int, Sequence[Row]]:
             # The revision comes first, so that a write in between causes another read.
-            revision, waiting = (
-                self.store.revision(),
-                self.store.changes.inbox_count() + self.store.requests.count(),
-            )
+            revision = self.store.revision()
+            waiting = self.store.changes.inbox_count() + self.store.requests.count()
             return revision, self.store.now(), waiting, self.read_rows(query, limit)
 
         try:
@@ -220,3 +219,6 @@ class Browser(Panes[Row], Generic[Row, Detail]):
     def redraw_page(self) -> None:
         if self.detail is not None:
             self.document.show(self.page(self.detail), keep_place=True)
+
+
+AnyBrowser = Browser[Any, Any]

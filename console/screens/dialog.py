@@ -1,10 +1,11 @@
 """A box over the screen that shows blocks, and may ask for a yes or for some words."""
 
 from collections.abc import Callable, Sequence
+from itertools import cycle
 from typing import ClassVar, NamedTuple
 
 from textual.app import ComposeResult
-from textual.binding import BindingType
+from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.content import Content
 from textual.events import Resize
@@ -26,6 +27,8 @@ class Question(NamedTuple):
     """Given the answer without outer spaces. By default it must not be empty."""
     complaint: str = "This is needed"
     value: str = ""
+    earlier: Sequence[str] = ()
+    """Answers that a key brings back, the latest first."""
 
 
 def anything(answer: str) -> bool:
@@ -38,11 +41,11 @@ class Box(ModalScreen[None]):
     DEFAULT_CSS = """
     Box { align: center middle; background: $background 70%; }
     Box > Vertical {
-        width: 76; max-width: 100%; height: auto;
+        width: 88; max-width: 100%; height: auto;
         background: $background; border: round $primary;
         border-title-color: $primary; border-title-style: bold;
     }
-    Box.-wide > Vertical { width: 96%; max-width: 150; }
+    Box.-wide > Vertical { width: 150; }
     Box.-grave > Vertical { border: heavy $error; border-title-color: $error; }
     Box Document { background: $background; }
     """
@@ -78,11 +81,12 @@ class Dialog(Box):
     Dialog Input.-invalid, Dialog Input.-invalid:focus { border: round $error; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("down", "scroll(1)", "down", "Scroll down"),
-        key("up", "scroll(-1)", "up", "Scroll up"),
-        key("pagedown", "turn(1)", "page down", "Scroll down a page"),
-        key("pageup", "turn(-1)", "page up", "Scroll up a page"),
+        key("down", "scroll(1)", "Scroll down"),
+        key("up", "scroll(-1)", "Scroll up"),
+        key("pagedown", "turn(1)", "Scroll down a page"),
+        key("pageup", "turn(-1)", "Scroll up a page"),
     ]
+    SCROLL_KEY = "↓"
 
     def __init__(
         self,
@@ -99,7 +103,7 @@ class Dialog(Box):
         self._document = Document(blocks, self._say_what_follows)
         self._document.can_focus = not questions
         self._then = then
-        self._inputs = [_input(question) for question in questions]
+        self._inputs = [_Answer(question) for question in questions]
         if verb:
             # Behind an input, enter waits its turn, so that it cannot overtake the typing.
             for keys, show in (("enter", True), ("y", False)):
@@ -119,12 +123,12 @@ class Dialog(Box):
         self._document.styles.max_height = max(1, event.size.height - 7 - 3 * len(self._inputs))
 
     def _say_what_follows(self) -> None:
-        self.frame.border_subtitle = self._document.what_follows("↓") or None
+        self.frame.border_subtitle = self._document.what_follows(self.SCROLL_KEY) or None
 
     def action_scroll(self, lines: int) -> None:
         self._document.scroll_to(y=self._document.scroll_y + lines, animate=False)
 
-    def action_turn(self, pages: int) -> None:
+    def action_turn(self, pages: float) -> None:
         self._document.turn(pages)
 
     def action_confirm(self) -> None:
@@ -144,15 +148,20 @@ class Dialog(Box):
 class _Answer(Input):
     """An input that leaves enter to its dialog."""
 
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+r", "recall", "as before")]
+
+    def __init__(self, question: Question) -> None:
+        check = Function(lambda answer: question.accepts(answer.strip()), question.complaint)
+        super().__init__(
+            question.value, placeholder=question.placeholder, validators=check, validate_on=[]
+        )
+        self.border_title = question.label
+        self.cursor_blink = False
+        self._can_recall, self._earlier = bool(question.earlier), cycle(question.earlier)
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "submit"
+        return self._can_recall if action == "recall" else action != "submit"
 
-
-def _input(question: Question) -> Input:
-    check = Function(lambda answer: question.accepts(answer.strip()), question.complaint)
-    field = _Answer(
-        question.value, placeholder=question.placeholder, validators=check, validate_on=[]
-    )
-    field.border_title = question.label
-    field.cursor_blink = False
-    return field
+    def action_recall(self) -> None:
+        self.value = next(self._earlier)
+        self.action_end()

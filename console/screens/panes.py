@@ -10,22 +10,22 @@ from textual.events import Resize
 
 from signoff.console.screens.tab import Tab
 from signoff.console.text.safe import one_line
-from signoff.console.widgets.diff_view import DiffStyle, DiffView, fits_side_by_side
+from signoff.console.widgets.diff_view import DiffStyle, DiffView
 from signoff.console.widgets.document import Document
 from signoff.console.widgets.face import Face
 from signoff.console.widgets.filter_box import FilterBox
 from signoff.console.widgets.keys import key
 from signoff.console.widgets.row_list import Row, RowList
 
-_ROOMY_HEIGHT = 32
+_BESIDE_FROM = 120
+_CONTEXT_FROM_HEIGHT = {50: 8, 32: 3, 0: 1}
+"""The unchanged lines around a change, by the height of the terminal."""
 
 DIFF_KEYS = (
-    key("s", "split", "split", "Switch between unified and side-by-side diffs"),
-    key("c", "unfold", "context", "Unfold the unchanged lines, or fold them"),
+    key("s", "split", "Switch between unified and side-by-side diffs", "split", spare=True),
+    key("c", "unfold", "Unfold the unchanged lines, or fold them", "context", spare=True),
 )
 """For the bindings of a tab whose pages can hold a diff."""
-
-_BESIDE_FROM = 120
 
 
 class Panes(Tab, Generic[Row]):
@@ -38,10 +38,11 @@ class Panes(Tab, Generic[Row]):
         border-title-color: $foreground; border-title-style: bold;
         border-subtitle-color: $text-muted;
     }
-    Panes #side:focus-within, Panes Document:focus { border: round $primary; }
+    Panes #side:focus-within { border: round $primary; }
+    Panes Document:focus { border: heavy $primary; }
     Panes RowList { height: 1fr; background: $background; }
     Panes Document { width: 1fr; height: 1fr; }
-    Panes.-stacked #side { height: 34%; min-height: 4; }
+    Panes.-stacked #side { height: 30%; min-height: 4; }
     Panes.-beside #panes { layout: horizontal; }
     Panes.-beside #side { width: 38%; max-width: 72; }
     Panes.-beside Document { padding: 1 0 0 1; }
@@ -49,20 +50,18 @@ class Panes(Tab, Generic[Row]):
     Panes.-zoomed #side { width: 100%; max-width: 100%; height: 4; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("slash", "filter", "filter", "Filter the list", show=True),
-        key("escape", "back", "back", "Clear the filter, or go back to the whole list"),
-        key("J,ctrl+d", "turn(0.5)", "page down", "Scroll the page down"),
-        key("K,ctrl+u", "turn(-0.5)", "page up", "Scroll the page up"),
-        key("z", "zoom", "zoom", "Give the page the whole screen, or take it back"),
+        key("slash", "filter", "Filter the list", "filter"),
+        key("escape", "back", "Clear the filter, or go back to the whole list", "back"),
+        key("J,ctrl+d", "turn(0.5)", "Scroll the page down"),
+        key("K,ctrl+u", "turn(-0.5)", "Scroll the page up"),
+        key("z", "zoom", "Give the page the whole screen, or take it back", "zoom", spare=True),
     ]
     FILTERS: ClassVar[str] = "words, -word"
     """What the empty filter suggests."""
 
     def __init__(self, name: str) -> None:
         super().__init__(name=name)
-        self.marks: dict[str, str] = {}
-        """The key of each marked row, with the version that it had when it was marked."""
-        self.list: RowList[Row] = RowList(self.face, self.marks)
+        self.list: RowList[Row] = RowList(self.face)
         self.document = Document(on_move=self._subtitle_page)
         self._page_aside = ""
         self.filter = FilterBox(self.FILTERS)
@@ -96,15 +95,23 @@ class Panes(Tab, Generic[Row]):
         parts = self.document.what_follows("J"), Content(self._page_aside)
         self.document.border_subtitle = Content(" · ").join(filter(None, parts)) or None
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+    def applies(self, action: str, *arguments: object) -> bool:
+        """Whether a key would do anything now. The footer and the palette offer only those."""
         if action in ("split", "unfold"):
             return any(isinstance(block, DiffView) for block in self.document.blocks)
-        # While the filter is being typed, its own editing keys come first.
-        return self.focused is not self.filter or action not in ("turn", "expand", "filter")
+        return action != "back" or self.filter.display
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if self.focused is self.filter:
+            # All other keys are the filter's own while it is being typed.
+            return action in ("back", "step")
+        return self.applies(action, *parameters)
 
     def on_resize(self, event: Resize) -> None:
-        if (tight := event.size.height < _ROOMY_HEIGHT) != self.diff_style.tight:
-            self.diff_style = self.diff_style._replace(tight=tight)
+        height = event.size.height
+        context = next(lines for least, lines in _CONTEXT_FROM_HEIGHT.items() if height >= least)
+        if context != self.diff_style.context:
+            self.diff_style = self.diff_style._replace(context=context)
             self.redraw_page()
 
     def action_filter(self) -> None:
@@ -122,13 +129,14 @@ class Panes(Tab, Generic[Row]):
         self.filter.clear()
         self.on_input_submitted()
 
+    def action_step(self, rows: int) -> None:
+        self.list.action_step(rows)
+
     def action_turn(self, pages: float) -> None:
         self.document.turn(pages)
 
     def action_split(self) -> None:
-        split = self.diff_style.side_by_side
-        if split is None:
-            split = fits_side_by_side(self.document.scrollable_content_region.width)
+        split = self.diff_style.splits_at(self.document.scrollable_content_region.width)
         self.diff_style = self.diff_style._replace(side_by_side=not split)
         self.redraw_page()
 

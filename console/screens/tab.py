@@ -30,11 +30,11 @@ _KEYS_FOR_OPTIONS = {
 class Tab(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         *(
-            key(str(number), f"app.switch_mode({name!r})", name, f"Go to {name}")
+            key(str(number), f"app.switch_mode({name!r})", f"Go to {name}")
             for number, name in enumerate(TABS, 1)
         ),
-        key("question_mark", "help", "help", "Show the keys", show=True),
-        key("q", "app.quit", "quit", "Quit"),
+        key("question_mark", "help", "Show the keys", "help"),
+        key("q", "app.quit", "Quit", "quit", spare=True),
     ]
     LEGEND: ClassVar[Sequence[tuple[str, str]]] = ()
     """Signs and words on this tab, each with its meaning, for the help."""

@@ -28,9 +28,9 @@ class WelcomeApp(ThemedApp[Choice]):
     WelcomeApp Document { height: auto; max-height: 80vh; margin: 1; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("d", "choose('demo')", "try the demo", "Open a sample store", show=True),
-        key("i", "choose('init')", "use this folder", "Make this folder a store", show=True),
-        key("q,escape", "quit", "quit", "Quit", show=True),
+        key("d", "choose('demo')", "Open a sample store", "try the demo"),
+        key("i", "choose('init')", "Make this folder a store", "use this folder"),
+        key("q,escape", "quit", "Quit", "quit"),
     ]
 
     def __init__(self, folder: Path, *, preferences: Path | None = None) -> None:

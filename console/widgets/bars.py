@@ -1,7 +1,8 @@
 """The single lines above and below a screen: tabs, the last outcome, and the keys that apply."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum
+from functools import partial
 from typing import NamedTuple
 
 from textual import events
@@ -12,10 +13,11 @@ from textual.widget import Widget
 from signoff.console.text.inked import Line, Span
 from signoff.console.text.spans import fit, keep_end, spread, width_of
 from signoff.console.widgets.inks import paint
+from signoff.console.widgets.keys import is_spare
 
 _ROOMY_WIDTH = 110
 _NARROWEST_PLACE = 12
-_AT_THE_END = {"filter": 1, "help": 2, "cancel": 2}
+_AT_THE_END = {"zoom": 1, "back": 2, "filter": 3, "app.quit": 4, "help": 5, "cancel": 5}
 
 
 class _Form(Enum):
@@ -28,12 +30,15 @@ class _Form(Enum):
 
 class Button(NamedTuple):
     spans: Line
-    key: str = ""
-    """The key that a click stands for."""
+    click: Callable[[], object] = lambda: None
 
 
-class _ButtonBar(Widget):
-    DEFAULT_CSS = "_ButtonBar { height: 1; }"
+def _width(buttons: Iterable[Button]) -> int:
+    return sum(width_of(button.spans) for button in buttons)
+
+
+class ButtonBar(Widget):
+    DEFAULT_CSS = "ButtonBar { height: 1; }"
     GROUND = "on-panel"
 
     def buttons(self) -> list[Button]:
@@ -48,12 +53,11 @@ class _ButtonBar(Widget):
         for button in self.buttons():
             edge += width_of(button.spans)
             if event.x < edge:
-                if button.key:
-                    self.app.simulate_key(button.key)
+                button.click()
                 return
 
 
-class TabBar(_ButtonBar):
+class TabBar(ButtonBar):
     def __init__(self, tabs: Sequence[str], current: str, place: str) -> None:
         super().__init__()
         self._tabs, self._current, self._place = tabs, current, place
@@ -69,13 +73,13 @@ class TabBar(_ButtonBar):
         buttons = [Button([Span(" ✓ ", "good bold"), Span("Signoff   ", "bold")])] if roomy else []
         for form in _Form:
             tabs = [
-                Button([self._label(number, tab, form), gap], str(number))
+                Button([self._label(number, tab, form), gap], partial(self.app.switch_mode, tab))
                 for number, tab in enumerate(self._tabs, 1)
             ]
-            if sum(width_of(button.spans) for button in buttons + tabs) <= self.size.width:
+            if _width(buttons + tabs) <= self.size.width:
                 break
         buttons += tabs
-        room = self.size.width - sum(width_of(button.spans) for button in buttons)
+        room = self.size.width - _width(buttons)
         if room < _NARROWEST_PLACE:
             return buttons
         place = Span(f"{keep_end(self._place, room - 2)} ", "muted")
@@ -88,8 +92,8 @@ class TabBar(_ButtonBar):
         return Span(form.value.format(number=number, tab=tab, count=count), "muted")
 
 
-class KeyBar(_ButtonBar):
-    """Keys that do not fit are dropped from the right, but never the last one."""
+class KeyBar(ButtonBar):
+    """Keys that do not fit are dropped from the right, spare ones first, but never the last one."""
 
     def on_mount(self) -> None:
         self.screen.bindings_updated_signal.subscribe(self, lambda _: self.refresh())
@@ -97,17 +101,21 @@ class KeyBar(_ButtonBar):
     def buttons(self) -> list[Button]:
         by_action: dict[str, Binding] = {}
         for active in self.screen.active_bindings.values():
-            if active.binding.show:
+            if active.binding.show or is_spare(active.binding):
                 by_action.setdefault(active.binding.action, active.binding)
         ordered = sorted(by_action.values(), key=lambda each: _AT_THE_END.get(each.action, 0))
-        buttons = [self._button(binding) for binding in ordered]
-        while buttons[1:] and sum(width_of(button.spans) for button in buttons) > self.size.width:
-            del buttons[-2]
-        return buttons
+        buttons = {binding.action: self._button(binding) for binding in ordered}
+        by_worth = sorted(ordered[:-1], key=is_spare)
+        for binding in reversed(by_worth):
+            if _width(buttons.values()) > self.size.width:
+                del buttons[binding.action]
+        return list(buttons.values())
 
     def _button(self, binding: Binding) -> Button:
         name = Span(f" {self.app.get_key_display(binding)}", "accent bold")
-        return Button([name, Span(f" {binding.description} ")], binding.key)
+        return Button(
+            [name, Span(f" {binding.description} ")], partial(self.app.simulate_key, binding.key)
+        )
 
 
 class StatusLine(Widget):

@@ -29,6 +29,16 @@ GAP = Paragraph()
 
 
 @dataclass(frozen=True)
+class OneLine:
+    """Text that is cut, and not wrapped."""
+
+    spans: Sequence[Span]
+
+    def lines(self, width: int) -> Sequence[Line]:
+        return [fit(self.spans, width)]
+
+
+@dataclass(frozen=True)
 class Field:
     """Text that wraps in a column beside its label."""
 

@@ -1,10 +1,10 @@
 """One file's diff, unified or side by side, with unchanged stretches folded."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
-from operator import itemgetter
 from typing import NamedTuple
 
 from signoff.console.text.counts import counted
@@ -15,17 +15,23 @@ from signoff.console.widgets.lazy_lines import LazyLines
 from signoff.core.changes.text.diff import DiffLine, FileDiff, Hunk, LineKind
 from signoff.core.changes.text.words import Row, pair_lines
 
+_SPLIT_FROM_WIDTH = 110
+
 
 class DiffStyle(NamedTuple):
     side_by_side: bool | None = None
     """None leaves it to the width."""
     folded: bool = True
-    tight: bool = False
-    """Fold all but the one line on each side of a change, for a screen of few lines."""
+    context: int = 3
+    """The unchanged lines that stay on each side of a change when the others are folded."""
 
+    @property
+    def tight(self) -> bool:
+        """Whether lines are so scarce that all but the change itself should be brief."""
+        return self.folded and self.context == 1
 
-def fits_side_by_side(width: int) -> bool:
-    return width >= 110
+    def splits_at(self, width: int) -> bool:
+        return width >= _SPLIT_FROM_WIDTH if self.side_by_side is None else self.side_by_side
 
 
 @dataclass(eq=False)
@@ -36,10 +42,7 @@ class DiffView:
     """Show this hunk alone, with no title."""
 
     def lines(self, width: int) -> Sequence[Line]:
-        split = self.style.side_by_side
-        if split is None:
-            split = fits_side_by_side(width)
-        split = split and self.file.old is not None and self.file.new is not None
+        split = self.style.splits_at(width) and None not in self._sides
         digits = len(str(self._last_number))
         layout = SideBySide(width, digits) if split else Unified(width, digits)
         items: list[Line | Row] = [] if self.only else self._title(width)
@@ -74,27 +77,43 @@ class DiffView:
         """Stretches of rows, and between them the number of lines that are folded away."""
         if self.only or not self.file.hunks:
             return [pair_lines(self.only)] if self.only else []
-        old = (self.file.old or b"").decode().removesuffix("\n").split("\n")
         parts: list[list[Row] | int] = []
-        old_at = new_at = 0
-        for hunk in self.file.hunks:
-            parts.append(self._unchanged(old[old_at : max(hunk.old_start - 1, 0)], old_at, new_at))
-            parts.append(pair_lines(hunk))
-            old_at = max(line.old_number or 0 for line in hunk.lines)
-            new_at = max(line.new_number or 0 for line in hunk.lines)
-        if self.file.old:
-            parts.append(self._unchanged(old[old_at:], old_at, new_at))
-        parts = [part for part in parts if part]
-        return list(_tightened(parts)) if self.style.tight and self.style.folded else parts
+        at = shift = 0
+        for start, rows in _changes(self.file):
+            parts += self._unchanged(range(at, start), shift, is_first=not parts)
+            parts.append(rows)
+            removed, added = (sum(map(bool, side)) for side in zip(*rows, strict=True))
+            at, shift = start + removed, shift + added - removed
+        parts += self._unchanged(range(at, len(self._old_lines)), shift, is_last=True)
+        return parts
 
-    def _unchanged(self, texts: list[str], old_at: int, new_at: int) -> list[Row] | int:
-        if self.style.folded:
-            return len(texts)
-        lines = (
-            DiffLine(LineKind.CONTEXT, old_at + n, new_at + n, text.removesuffix("\r"), "\n")
-            for n, text in enumerate(texts, 1)
-        )
-        return [(line, line) for line in lines]
+    @cached_property
+    def _old_lines(self) -> list[str]:
+        *lines, unended = re.split(r"\r?\n", (self.file.old or b"").decode())
+        return [*lines, unended] if unended else lines
+
+    def _unchanged(
+        self, places: range, shift: int, *, is_first: bool = False, is_last: bool = False
+    ) -> list[list[Row] | int]:
+        """The old lines at `places`, which stand `shift` lines further down in the new file."""
+
+        def rows(shown: range) -> list[Row]:
+            lines = (
+                DiffLine(LineKind.CONTEXT, at + 1, at + 1 + shift, self._old_lines[at], "\n")
+                for at in shown
+            )
+            return [(line, line) for line in lines]
+
+        kept = self.style.context
+        head = places[: 0 if is_first else kept]
+        tail = places[:0] if is_last else places[-kept:]
+        if self.style.tight and (is_first or is_last):
+            return [rows(head), rows(tail)]
+        hidden = len(places) - len(head) - len(tail)
+        # A fold takes a line itself.
+        if hidden <= 1 or not self.style.folded:
+            return [rows(places)]
+        return [rows(head), hidden, rows(tail)]
 
     def _title(self, width: int) -> list[Line | Row]:
         file = self.file
@@ -114,18 +133,12 @@ class DiffView:
         return [tinted(title, "on-panel"), fit([sizes], width)]
 
 
-def _tightened(parts: Sequence[list[Row] | int]) -> Iterator[list[Row] | int]:
-    folded = 0
-    for part in parts:
-        if isinstance(part, int):
-            folded += part
-            continue
-        changes = [old is not new for old, new in part]
-        kept = (any(changes[max(at - 1, 0) : at + 2]) for at in range(len(part)))
-        for is_kept, stretch in groupby(zip(kept, part, strict=True), itemgetter(0)):
-            rows = [row for _, row in stretch]
-            if is_kept:
-                yield from filter(None, (folded, rows))
-            folded = 0 if is_kept else folded + len(rows)
-    if folded:
-        yield folded
+def _changes(file: FileDiff) -> Iterator[tuple[int, list[Row]]]:
+    """Each stretch of changed rows, after the number of old lines that come before it."""
+    for hunk in file.hunks:
+        at = max(hunk.old_start - 1, 0)
+        for is_context, stretch in groupby(pair_lines(hunk), lambda row: row[0] is row[1]):
+            rows = list(stretch)
+            if not is_context:
+                yield at, rows
+            at += sum(old is not None for old, _ in rows)

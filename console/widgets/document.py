@@ -25,10 +25,10 @@ class Document(ScrollView, can_focus=True):
     }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("j,down", "scroll_down", "down", "Scroll down"),
-        key("k,up", "scroll_up", "up", "Scroll up"),
-        key("g,home", "scroll_home", "top", "Scroll to the top"),
-        key("G,end", "scroll_end", "end", "Scroll to the end"),
+        key("j,down", "scroll_down", "Scroll down"),
+        key("k,up", "scroll_up", "Scroll up"),
+        key("g,home", "scroll_home", "Scroll to the top"),
+        key("G,end", "scroll_end", "Scroll to the end"),
     ]
 
     def __init__(

@@ -27,7 +27,8 @@ class Face(NamedTuple):
 def face_lines(face: Face, width: int, height: int) -> list[Line]:
     first_tie, second_tie = (Span(f"{piece} ", "info") for piece in face.tie)
     badge = [first_tie, *fit(face.badge, _BADGE_WIDTH)]
-    age = Span(f"{face.age.text:>6} ", face.age.ink)
+    # On one line it is a column, and keeps its width when it is empty.
+    age = Span(f"{face.age.text:>{6 if face.age.text or height == 1 else 0}} ", face.age.ink)
     room = width - width_of([*badge, age])
     if height == 1:
         actor_width = _ACTOR_WIDTH if face.actor else 0

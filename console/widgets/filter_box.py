@@ -13,6 +13,8 @@ class FilterBox(Input):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "submit", "keep the filter"),
         Binding("escape", "screen.back", "clear it", priority=True),
+        Binding("down", "screen.step(1)", "next row"),
+        Binding("up", "screen.step(-1)", show=False),
     ]
 
     def __init__(self, placeholder: str) -> None:

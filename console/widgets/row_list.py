@@ -33,12 +33,12 @@ class RowList(ScrollView, Generic[Row], can_focus=True):
     RowList { overflow-x: hidden; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("j,down", "step(1)", "down", "Next row"),
-        key("k,up", "step(-1)", "up", "Previous row"),
-        key("pagedown", "page(1)", "page down", "Next page of rows"),
-        key("pageup", "page(-1)", "page up", "Previous page of rows"),
-        key("g,home", "jump(0)", "first", "First row"),
-        key("G,end", "jump(-1)", "last", "Last row"),
+        key("j,down", "step(1)", "Next row"),
+        key("k,up", "step(-1)", "Previous row"),
+        key("pagedown", "page(1)", "Next page of rows"),
+        key("pageup", "page(-1)", "Previous page of rows"),
+        key("g,home", "jump(0)", "First row"),
+        key("G,end", "jump(-1)", "Last row"),
     ]
 
     class Moved(Message):
@@ -47,14 +47,14 @@ class RowList(ScrollView, Generic[Row], can_focus=True):
     class GutterClicked(Message):
         """The selected row was clicked where its mark goes."""
 
-    def __init__(self, describe: Callable[[Row], Face], marked: Container[str] = ()) -> None:
+    def __init__(self, describe: Callable[[Row], Face]) -> None:
         super().__init__()
         self.rows: Sequence[Row] = ()
         self.cursor = 0
         self.departed: str | None = None
         """The key of a row that has left, and is still shown because the cursor was on it."""
+        self.marked: Container[str] = ()
         self._describe = describe
-        self._marked = marked
         self._row_height = 1
 
     @property
@@ -130,7 +130,7 @@ class RowList(ScrollView, Generic[Row], can_focus=True):
             face = face._replace(tags=[Span("✓ decided elsewhere", "info")])
         line = [
             Span("▌" if selected else " ", "accent"),
-            Span("●" if row.key in self._marked and part == 0 else " ", "accent"),
+            Span("●" if row.key in self.marked and part == 0 else " ", "accent"),
             *face_lines(face, width - _GUTTER, self._row_height)[part],
         ]
         return paint(self, line, width, "on-cursor" if selected else "")

@@ -23,10 +23,10 @@ from signoff.core.errors import SignoffError
 
 class EdgeScreen(TopicBrowser):
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("p", "prepare", "prepare", "Stage a collection, before the reboot", show=True),
-        key("r", "resume", "resume", "Finish the collection, after the reboot", show=True),
-        key("d", "paths", "paths", "Choose the data path and the run's files", show=True),
-        key("v", "check", "check", "Check the conditions again", show=True),
+        key("p", "prepare", "Stage a collection, before the reboot", "prepare"),
+        key("r", "resume", "Finish the collection, after the reboot", "resume"),
+        key("d", "paths", "Choose the data path and the run's files", "paths"),
+        key("v", "check", "Check the conditions again", "check"),
     ]
     LEGEND = (
         ("‰", "Bytes written to the partition, by anyone, for 1,000 bytes of snapshot"),
@@ -53,13 +53,13 @@ class EdgeScreen(TopicBrowser):
             return [refused(error, run)]
         return topics(self._standing, run)
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+    def applies(self, action: str, *arguments: object) -> bool:
         standing = self._standing
         if action == "prepare" and (standing is None or standing.preflight.unmet):
             return False
         if action == "resume" and not (standing and standing.session and not standing.report):
             return False
-        return super().check_action(action, parameters)
+        return super().applies(action)
 
     def action_check(self) -> None:
         self.relist()

@@ -7,7 +7,7 @@ from pathlib import Path
 from signoff.console.screens.findings.case import Case
 from signoff.console.screens.findings.checks import Comparison, evidence_blocks, without_contract
 from signoff.console.screens.findings.entries import STATES
-from signoff.console.screens.orders.faces import ago
+from signoff.console.text.ages import ago
 from signoff.console.text.inked import Span
 from signoff.console.text.spans import joined
 from signoff.console.widgets.blocks import GAP, Block, Callout, Field, Heading, Paragraph, field

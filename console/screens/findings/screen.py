@@ -31,9 +31,9 @@ _STATES_FOR = {
 
 class FindingsScreen(Browser[Entry, Case]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("a", "close_finding", "close", "Accept the fix, and close the finding", show=True),
-        key("o,r", "reopen", "reopen", "Turn the fix down, or take back a closing", show=True),
-        key("d", "dismiss_finding", "dismiss", "Set the finding aside unfixed", show=True),
+        key("a", "close_finding", "Accept the fix, and close the finding", "close"),
+        key("o,r", "reopen", "Turn the fix down, or take back a closing", "reopen"),
+        key("d", "dismiss_finding", "Set the finding aside unfixed", "dismiss"),
         *DIFF_KEYS,
     ]
     FILTERS = "words, agent:NAME, state:open, -word"
@@ -68,11 +68,11 @@ class FindingsScreen(Browser[Entry, Case]):
         aside = " · ".join(f"{counts[state]:,} {state}" for state in STATES if counts[state])
         self.title_list("Findings", aside)
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+    def applies(self, action: str, *arguments: object) -> bool:
         if action in _STATES_FOR:
             entry = self.list.selected
             return entry is not None and entry.finding.state in _STATES_FOR[action]
-        return super().check_action(action, parameters)
+        return super().applies(action)
 
     def action_close_finding(self) -> None:
         if not (case := self.seen()):

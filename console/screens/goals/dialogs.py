@@ -10,9 +10,15 @@ from signoff.console.text.counts import counted
 from signoff.console.text.inked import Span
 from signoff.console.text.spans import joined
 from signoff.console.widgets.blocks import GAP, Block, Callout, Field, Paragraph, field
-from signoff.core.progress.rules.audit import Audit
+from signoff.core.progress.rules.audit import Audit, Fault
 from signoff.core.progress.values.goal import Quota
 from signoff.core.progress.values.run import Run
+
+_FAULTS = {
+    Fault.HOST: "What the agent runs on stands in its way, such as its checkout or a lease.",
+    Fault.STATE: "The goal's own records leave the agent no way on.",
+    Fault.EXECUTION: "The agent has a way on, and its runs do not take it.",
+}
 
 
 def evidence_dialog(row: LaneRow, runs: Sequence[Run], now: datetime) -> Dialog:
@@ -23,7 +29,7 @@ def evidence_dialog(row: LaneRow, runs: Sequence[Run], now: datetime) -> Dialog:
 def audit_dialog(audits: Sequence[Audit]) -> Dialog:
     [audit] = audits
     verdict = (
-        Callout("danger", f"The fault is in {audit.fault}")
+        Callout("danger", f"The fault is in {audit.fault}", _FAULTS[audit.fault])
         if audit.fault
         else Callout("good", "No fault was found")
     )

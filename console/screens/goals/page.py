@@ -109,7 +109,7 @@ def _gaps(row: LaneRow) -> Iterator[Block]:
     others = [gap for gap in row.gaps if gap.cause != row.status.decision.reason]
     for place, gap in enumerate(others):
         yield from [GAP] if place else []
-        yield Callout(words.gap_ink(gap), gap.kind, gap.cause)
+        yield Callout(words.gap_ink(gap), f"{'✗' if gap.obligation else '▲'} {gap.kind}", gap.cause)
         yield _cure(gap.cure, "Cure")
 
 

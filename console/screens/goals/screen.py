@@ -25,18 +25,19 @@ _NEED_HELP = (Situation.HELD, Situation.STUCK, Situation.ASKING)
 
 class GoalsScreen(Browser[LaneRow, LaneDetail]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("e,enter", "expand", "evidence", "Open the evidence of the lane's runs", show=True),
-        key("w", "audit", "why", "Audit the lane: execution, state or host", show=True),
-        key("y", "copy_cure", "copy cure", "Copy the command that would clear it", show=True),
-        key("r", "release_lane", "release", "Let a held lane go on", show=True),
-        key("t", "set_quota", "set quota", "Set the goal's quota", show=True),
-        key("p", "pause", "pause", "Pause every lane of the goal", show=True),
-        key("P", "resume", "resume", "Give a paused goal its compute back", show=True),
+        key("e,enter", "evidence", "Open the evidence of the lane's runs", "evidence"),
+        key("w", "audit", "Audit the lane: execution, state or host", "why"),
+        key("y", "copy_cure", "Copy the command that would clear it", "copy cure"),
+        key("r", "release_lane", "Let a held lane go on", "release"),
+        key("t", "set_quota", "Set the goal's quota", "set quota"),
+        key("p", "pause", "Pause every lane of the goal", "pause"),
+        key("P", "resume", "Give a paused goal its compute back", "resume"),
     ]
     FILTERS = "words, agent:NAME, state:stuck, -word"
     LEGEND = (
         ("✗ stuck", "A gap obliges the lane to replan or repair"),
         ("✗ held", "It has used up its attempts, and waits for you"),
+        ("✗ ▲", "A gap that the lane must clear first, and any other"),
         ("? asking", "Its question waits in the Inbox"),
         ("· waiting", "Its work is deferred, not due, or a peer's"),
         ("━ ╍", "Slots that this lane spent, and that its peers did"),
@@ -65,11 +66,11 @@ class GoalsScreen(Browser[LaneRow, LaneDetail]):
         needing = sum(row.situation in _NEED_HELP for row in rows)
         self.title_list("Stuck first", f"{needing} of {counted(len(rows), 'lane')} stopped")
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+    def applies(self, action: str, *arguments: object) -> bool:
         row = self.list.selected
         situation = row.situation if row else Situation.CLOSED
         applies = {
-            "expand": row is not None and row.status.last_run is not None,
+            "evidence": row is not None and row.status.last_run is not None,
             "audit": row is not None,
             "copy_cure": self.detail is not None and self.detail.cure is not None,
             "release_lane": situation is Situation.HELD,
@@ -77,9 +78,9 @@ class GoalsScreen(Browser[LaneRow, LaneDetail]):
             "pause": situation not in (Situation.CLOSED, Situation.PAUSED),
             "resume": situation is Situation.PAUSED,
         }
-        return applies.get(action, True) and super().check_action(action, parameters)
+        return applies.get(action, True) and super().applies(action)
 
-    def action_expand(self) -> None:
+    def action_evidence(self) -> None:
         if row := self.list.selected:
             goals = self.store.progress.goals
             self.perform(
@@ -107,13 +108,10 @@ class GoalsScreen(Browser[LaneRow, LaneDetail]):
         if detail := self.seen():
             goal = detail.row.goal
             now = [Paragraph(Span(f"Now: {quota_used(goal.quota)}"))]
-            setting, questions = (
-                partial(self._set_quota, goal.goal.id),
-                quota_questions(goal.goal.quota),
-            )
-            await self.app.push_screen(
-                Dialog(f"Quota of {goal.goal.id}", now, "set", setting, questions)
-            )
+            setting = partial(self._set_quota, goal.goal.id)
+            questions = quota_questions(goal.goal.quota)
+            dialog = Dialog(f"Quota of {goal.goal.id}", now, "set", setting, questions)
+            await self.app.push_screen(dialog)
 
     async def action_pause(self) -> None:
         if detail := self.seen():

@@ -1,27 +1,24 @@
 """Roll back all that one agent did: the cure for poisoned memory."""
 
-import re
-from datetime import datetime, timedelta
-from typing import Any
+from datetime import datetime
 
-from signoff.console.screens.browser import Browser
+from signoff.console.cli.arguments.times import parse_time
+from signoff.console.screens.browser import AnyBrowser
 from signoff.console.screens.dialog import Dialog, Question, anything
 from signoff.console.screens.orders.rolling_back import offer_rollback
 from signoff.console.text.inked import Span
 from signoff.console.widgets.blocks import Paragraph
 from signoff.core.changes.orders import Order
 
-_UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 
-
-def one_agent_dialog(screen: Browser[Any, Any], order: Order) -> Dialog:
+def one_agent_dialog(screen: AnyBrowser, order: Order) -> Dialog:
     def preview(since: str, run: str) -> None:
-        start = moment(since, screen.now)
+        start = _moment(since, screen.now)
         changes = screen.store.changes
         offer_rollback(screen, lambda: changes.done_by(order.actor, since=start, run=run or None))
 
     def is_time(answer: str) -> bool:
-        return not answer or moment(answer, screen.now) is not None
+        return not answer or _moment(answer, screen.now) is not None
 
     about = Paragraph(
         Span("This undoes what "),
@@ -36,11 +33,9 @@ def one_agent_dialog(screen: Browser[Any, Any], order: Order) -> Dialog:
     return Dialog(f"Roll back {order.actor}", [about], "preview", preview, questions)
 
 
-def moment(text: str, now: datetime) -> datetime | None:
-    """An age such as `2h`, or an ISO date or time, which is local unless it says otherwise."""
+def _moment(text: str, now: datetime) -> datetime | None:
+    """What `--since` would make of it."""
     try:
-        if found := re.fullmatch(r"(\d+) ?([mhdw])", text.lower()):
-            return now - timedelta(**{_UNITS[found[2]]: int(found[1])})
-        return datetime.fromisoformat(text).astimezone()
+        return parse_time(text, now)
     except (ValueError, OverflowError):
         return None

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from signoff.console.screens.history.entries import Entry
 from signoff.console.screens.orders import page, rollback_page
-from signoff.console.screens.orders.faces import ago, badge
+from signoff.console.screens.orders.faces import badge
 from signoff.console.screens.orders.rollback_page import Prospect, read_prospect
+from signoff.console.text.ages import ago
 from signoff.console.text.inked import Span
 from signoff.console.widgets.blocks import GAP, Block, Heading, Paragraph, field
 from signoff.console.widgets.diff_view import DiffStyle
@@ -46,14 +47,15 @@ def record_page(record: Record, now: datetime, style: DiffStyle) -> list[Block]:
         blocks.append(field("Undoes", Span(order.undoes)))
     if order.state is State.ROLLED_BACK:
         blocks.append(field("Rollback", Span(f"done, by order {order.rolled_back_by}")))
-    blocks += page.context(review)
+    blocks += page.context(review, style)
     if prospect:
         blocks += [*rollback_page.status(prospect), *rollback_page.conflicts(prospect)]
     was_done = order.state in (State.EXECUTED, State.ROLLED_BACK)
     blocks.append(Heading("What it did" if was_done else "What it proposed"))
     if not review.diffs:
         blocks.append(Paragraph(Span("There is no text to show.", "muted italic")))
-    return [*blocks, *list(page.diffs(review.diffs, style))[1:], *page.full_reason(order)]
+    blocks += [*list(page.diffs(review.diffs, style))[1:], *page.full_reason(order)]
+    return page.packed(blocks, style)
 
 
 def batch_page(entry: Entry, now: datetime) -> list[Block]:

@@ -32,13 +32,13 @@ _MOST_ROWS = 20_000
 
 class HistoryScreen(Browser[Entry, Record]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("r", "roll_back", "roll back", "Preview a rollback, then do it", show=True),
-        key("o", "reopen", "reopen", "Put a rejected order back in the inbox", show=True),
-        key("enter", "expand", "open/close", "Open or close a batch", show=True),
-        key("R", "roll_back_agent", "whole agent", "Roll back all that this agent did", show=True),
-        key("t", "timeline", "timeline", "Show this note's orders only, or all again", show=True),
-        key("b", "blame", "blame", "Show who wrote each line of the note", show=True),
-        key("u", "undo", "undo", "Undo the last decision"),
+        key("r", "roll_back", "Preview a rollback, then do it", "roll back"),
+        key("o", "reopen", "Put a rejected order back in the inbox", "reopen"),
+        key("enter", "expand", "Open or close a batch", "open/close"),
+        key("R", "roll_back_agent", "Roll back all that this agent did", "whole agent"),
+        key("t", "timeline", "Show this note's orders only, or all again", "timeline"),
+        key("b", "blame", "Show who wrote each line of the note", "blame"),
+        key("u", "undo", "Undo the last decision", "undo", spare=True),
         *DIFF_KEYS,
     ]
     FILTERS = ORDER_FILTERS
@@ -89,10 +89,8 @@ class HistoryScreen(Browser[Entry, Record]):
         older = " · `signoff log` has older ones" if self._is_cut else ""
         self.title_list(title, counted(len(self.list.rows), "row") + older)
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+    def applies(self, action: str, *arguments: object) -> bool:
         entry = self.list.selected
-        if not super().check_action(action, parameters):
-            return False
         match action:
             case "roll_back":
                 return entry is not None and bool(entry.in_effect)
@@ -104,7 +102,9 @@ class HistoryScreen(Browser[Entry, Record]):
                 return entry is not None and not entry.batch
             case "roll_back_agent":
                 return entry is not None
-        return True
+            case "back" if self._note:
+                return True
+        return super().applies(action)
 
     def action_roll_back(self) -> None:
         if record := self.seen():

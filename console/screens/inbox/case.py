@@ -80,7 +80,7 @@ def case_page(case: Case, now: datetime, style: DiffStyle, *, has_draft: bool) -
         *page.lead(case.order, now, Span("▲ waiting over a week" if overdue else "", "warning")),
         *page.spaced(_notices(case, now, has_draft)),
         *page.spaced(page.findings(case.review)),
-        *page.spaced(page.context(case.review)),
+        *page.spaced(page.context(case.review, style)),
         *changes_of(case.review, style),
     ]
     if case.similar:
@@ -94,7 +94,7 @@ def case_page(case: Case, now: datetime, style: DiffStyle, *, has_draft: bool) -
             *page.findings(member),
             *changes_of(member, style),
         ]
-    return blocks
+    return page.packed(blocks, style)
 
 
 def changes_of(review: Review, style: DiffStyle) -> Iterator[Block]:
@@ -132,4 +132,8 @@ def _notices(case: Case, now: datetime, has_draft: bool) -> Iterator[Block]:
         )
     obstacles = {each.obstacle.message: each.obstacle for each in case.reviews if each.obstacle}
     for obstacle in obstacles.values():
-        yield Callout("danger", obstacle.message, _ADVICE.get(obstacle.code, obstacle.hint))
+        advice = _ADVICE.get(obstacle.code, obstacle.hint)
+        if obstacle.message in case.review.findings.values():
+            yield Callout("danger", advice)
+        else:
+            yield Callout("danger", obstacle.message, advice)

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from signoff.console.screens.dialog import Dialog, Question
 from signoff.console.screens.inbox.case import Case, changes_of
 from signoff.console.screens.inbox.drafts import Draft
-from signoff.console.screens.orders.faces import flag_tags, mention
+from signoff.console.screens.orders.faces import in_brief
+from signoff.console.screens.orders.page import terms_of
 from signoff.console.screens.orders.undoable import Undoable
 from signoff.console.text.counts import counted
 from signoff.console.text.inked import Span
-from signoff.console.widgets.blocks import GAP, Block, Callout, Heading, Paragraph
+from signoff.console.widgets.blocks import GAP, Block, Callout, Heading, OneLine, Paragraph
 from signoff.core.changes.orders import Kind, Order, State
 from signoff.core.changes.results import OrderRow, PartlyRefusedError
 from signoff.core.errors import ErrorCode, SignoffError
@@ -99,22 +100,21 @@ def bulk_dialog(screen: InboxScreen, rows: Sequence[OrderRow]) -> Dialog:
 
 def reject_dialog(screen: InboxScreen, orders: Sequence[Order | OrderRow]) -> Dialog:
     def reject(reason: str) -> None:
+        screen.reasons = [reason, *(other for other in screen.reasons if other != reason)]
         ids = [order.id for order in orders]
         call = partial(screen.store.changes.reject, *ids, reason=reason, seen=set(ids))
         screen.perform(call, partial(report_decided, screen), partial(_refused, screen))
 
     verb = f"reject {counted(len(orders), 'order')}"
-    why = Question("Reason", "It goes back to the agent")
+    why = Question("Reason", "It goes back to the agent", earlier=screen.reasons)
     return Dialog(f"{verb.capitalize()}?", _roll_call(orders), verb, reject, [why])
 
 
 def _roll_call(orders: Sequence[Order | OrderRow]) -> list[Block]:
     """Flagged orders first, since a long list is read from the top."""
     most = 200
-    blocks: list[Block] = [
-        Paragraph(*mention(order), *(Span(f" {tag}", ink) for tag, ink in flag_tags(order.flags)))
-        for order in sorted(orders, key=lambda order: not order.flags)[:most]
-    ]
+    flagged_first = sorted(orders, key=lambda order: not order.flags)
+    blocks: list[Block] = [OneLine(in_brief(order)) for order in flagged_first[:most]]
     if len(orders) > most:
         blocks.append(Paragraph(Span(f"and {len(orders) - most:,} more", "muted")))
     return blocks
@@ -134,11 +134,12 @@ def report_decided(screen: InboxScreen, orders: Sequence[Order]) -> None:
     if orders[0].state is State.REJECTED:
         verb = "rejected"
     else:
-        verb = "accepted" if written else "kept" if reopen else "closed, as it changed nothing:"
+        verb = "accepted" if written else "kept" if reopen else "closed"
     what = orders[0].target if len(orders) == 1 else counted(len(orders), "order")
     decision = Undoable(f"{verb} {what}", tuple(written), tuple(reopen))
     screen.shell.decisions.append(decision)
-    screen.report(f"{verb.capitalize()} {what}", "u undoes it" if decision.size else "")
+    asides = [*terms_of(orders[0].decision), *(["u undoes it"] if decision.size else [])]
+    screen.report(f"{verb.capitalize()} {what}", " · ".join(asides))
 
 
 def _refused(screen: InboxScreen, error: SignoffError) -> None:

@@ -6,6 +6,7 @@ import os
 import shlex
 import subprocess
 from contextlib import nullcontext
+from itertools import takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, ClassVar
@@ -19,6 +20,8 @@ from signoff.console.screens.inbox.case import Case
 from signoff.console.screens.inbox.deciding import Acceptance, accept
 from signoff.console.screens.inbox.drafts import Draft
 from signoff.console.text.edit_buffer import EditBuffer
+from signoff.core.changes.orders import Action
+from signoff.core.changes.text.diff import LineKind
 
 if TYPE_CHECKING:
     from signoff.console.screens.inbox.screen import InboxScreen
@@ -36,6 +39,16 @@ class Edit:
     @property
     def text(self) -> str:
         return self._buffer.text
+
+    @property
+    def first_change(self) -> int:
+        """The line, from 0, at which a rewrite first differs from the note."""
+        review = self.case.review
+        if self.case.order.action is not Action.REWRITE or not review.diffs:
+            return 0
+        lines = (line for hunk in review.diffs[0].hunks for line in hunk.lines)
+        kept = takewhile(lambda line: line.kind is LineKind.CONTEXT, lines)
+        return max((line.new_number or 0 for line in kept), default=0)
 
     def start_over(self) -> None:
         self._begin(self._proposal)
@@ -59,8 +72,9 @@ class Edit:
 
 class InlineEditor(Box):
     DEFAULT_CSS = """
-    InlineEditor > Vertical { height: 92%; }
-    InlineEditor TextArea { height: 1fr; background: $background; }
+    InlineEditor TextArea {
+        height: auto; min-height: 8; max-height: 85vh; background: $background;
+    }
     """
     # None has priority: each must wait for the typing before it.
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -74,12 +88,14 @@ class InlineEditor(Box):
         self._edit = edit
         self._area = TextArea(edit.text, show_line_numbers=True, compact=True)
         self._area.cursor_blink = False
+        self._area.cursor_location = edit.first_change, 0
 
     def compose_body(self) -> ComposeResult:
         yield self._area
 
     def on_mount(self) -> None:
         self.set_focus(self._area)
+        self.call_after_refresh(self._area.scroll_cursor_visible, center=True)
 
     def action_accept(self) -> None:
         self.dismiss()

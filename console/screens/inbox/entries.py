@@ -3,14 +3,16 @@
 from collections import deque
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
-from itertools import groupby
+from itertools import count, groupby
 from typing import NamedTuple
 
 from signoff.console.screens.inbox.requests import Asked, request_face
 from signoff.console.screens.orders.faces import order_face
+from signoff.console.screens.orders.query import matching, matching_requests
 from signoff.console.text.inked import Span
 from signoff.console.widgets.face import Face
 from signoff.core.changes.results import OrderRow
+from signoff.core.store import Store
 from signoff.core.trust.requests import Request
 
 OVERDUE = timedelta(weeks=1)
@@ -23,12 +25,33 @@ class Entry(NamedTuple):
 
 
 class Place(NamedTuple):
+    """Where a cluster stands in the list."""
+
     rank: int
+    part: int
+    """Tells apart the clusters that one has split into, once the group that joined them is gone."""
     since: datetime
-    """When its cluster began, which sets it among the requests."""
+    """When it began, which sets it among the requests."""
 
 
-def place(rows: Sequence[OrderRow], earlier: Mapping[str, Place]) -> dict[str, Place]:
+class Waiting:
+    """All that waits, as it was last read. `read` runs off the UI thread."""
+
+    def __init__(self) -> None:
+        self.orders: dict[str, OrderRow] = {}
+        self.count = 0
+        # Of decided orders too, so that one which is reopened comes back where it was.
+        self._places: dict[str, Place] = {}
+
+    def read(self, store: Store, query: str, limit: int | None) -> list[Entry | Asked]:
+        rows, asked = store.changes.inbox_rows(limit), store.requests.pending()
+        self.orders, self.count = {row.id: row for row in rows}, len(rows) + len(asked)
+        self._places |= _place(rows, self._places)
+        entries = _arrange(matching(rows, query), self._places)
+        return _with_requests(entries, self._places, matching_requests(asked, query))
+
+
+def _place(rows: Sequence[OrderRow], earlier: Mapping[str, Place]) -> dict[str, Place]:
     """For each order, the place of its cluster in the list.
 
     A cluster keeps its `earlier` place, so it does not jump when its oldest order is decided.
@@ -45,16 +68,16 @@ def place(rows: Sequence[OrderRow], earlier: Mapping[str, Place]) -> dict[str, P
     for row in rows:
         if row.group:
             leader[find(row.target)] = find(first_note.setdefault(row.group, row.target))
+    new_ranks = count(max((place.rank for place in earlier.values()), default=0) + 1)
+    own = {row.id: earlier.get(row.id) or Place(next(new_ranks), 0, row.created_at) for row in rows}
     clusters: dict[str, Place] = {}
-    last = len(earlier)
-    for row in sorted(rows, key=lambda row: earlier[row.id].rank if row.id in earlier else last):
+    for row in sorted(rows, key=lambda row: own[row.id]):
         if (note := find(row.target)) not in clusters:
-            since = earlier[row.id].since if row.id in earlier else row.created_at
-            clusters[note] = Place(len(clusters), since)
+            clusters[note] = Place(own[row.id].rank, len(clusters), own[row.id].since)
     return {row.id: clusters[find(row.target)] for row in rows}
 
 
-def arrange(rows: Sequence[OrderRow], places: Mapping[str, Place]) -> list[Entry]:
+def _arrange(rows: Sequence[OrderRow], places: Mapping[str, Place]) -> list[Entry]:
     entries = []
     ordered = sorted(rows, key=lambda row: places[row.id])
     for _, members in groupby(ordered, key=lambda row: places[row.id]):
@@ -64,7 +87,7 @@ def arrange(rows: Sequence[OrderRow], places: Mapping[str, Place]) -> list[Entry
     return entries
 
 
-def with_requests(
+def _with_requests(
     entries: Sequence[Entry], places: Mapping[str, Place], requests: Sequence[Request]
 ) -> list[Entry | Asked]:
     """Each request stands before the first cluster that began after it."""

@@ -3,35 +3,28 @@
 from collections.abc import Callable, Sequence
 from typing import ClassVar
 
-from textual.app import ComposeResult
 from textual.binding import BindingType
 
-from signoff.console.screens.dialog import Box
+from signoff.console.screens.dialog import Dialog
 from signoff.console.screens.inbox.case import Case
 from signoff.console.text.inked import Line, Span
 from signoff.console.text.spans import fit, tinted
 from signoff.console.widgets.blocks import GAP, Block
 from signoff.console.widgets.diff_view import DiffStyle, DiffView
-from signoff.console.widgets.document import Document
 from signoff.console.widgets.keys import key
 from signoff.console.widgets.lazy_lines import LazyLines
 from signoff.core.changes.orders import Action
 
 
-class HunkPicker(Box):
-    DEFAULT_CSS = """
-    HunkPicker > Vertical { height: 92%; }
-    HunkPicker Document { height: 1fr; }
-    """
+class HunkPicker(Dialog):
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("space", "switch", "take/leave", "Take this hunk, or leave it", show=True),
-        key("j,down", "step(1)", "next", "Next hunk", show=True),
-        key("k,up", "step(-1)", "previous", "Previous hunk", show=True),
-        key("J,ctrl+d", "turn(0.5)", "page down", "Scroll down"),
-        key("K,ctrl+u", "turn(-0.5)", "page up", "Scroll up"),
-        key("enter", "confirm", "accept those taken", "Accept the hunks taken", show=True),
-        key("escape", "cancel", "cancel", "Decide nothing", show=True),
+        key("space", "switch", "Take this hunk, or leave it", "take/leave"),
+        key("j,down", "step(1)", "Next hunk", "next"),
+        key("k,up", "step(-1)", "Previous hunk", "previous"),
+        key("J,ctrl+d", "turn(0.5)", "Scroll down"),
+        key("K,ctrl+u", "turn(-0.5)", "Scroll up"),
     ]
+    SCROLL_KEY = "J"
 
     @staticmethod
     def suits(case: Case) -> bool:
@@ -40,21 +33,18 @@ class HunkPicker(Box):
         return is_rewrite and len(review.diffs) == 1 and len(review.diffs[0].hunks) > 1
 
     def __init__(self, case: Case, style: DiffStyle, then: Callable[[list[int]], None]) -> None:
-        super().__init__(f"Hunks of {case.order.target}", wide=True)
         file = case.review.diffs[0]
         self.numbers = [hunk.number for hunk in file.hunks]
         self.taken = set(self.numbers)
         self.cursor = 0
-        self._then = then
         self._headers = [_Header(self, index) for index in range(len(file.hunks))]
         blocks: list[Block] = []
         for header, hunk in zip(self._headers, file.hunks, strict=True):
             blocks += [header, DiffView(file, style, only=hunk), GAP]
-        self._document = Document(blocks)
+        title, verb = f"Hunks of {case.order.target}", "accept those taken"
+        super().__init__(title, blocks[:-1], verb, lambda: then(sorted(self.taken)), wide=True)
+        # With the focus it would scroll on j and k.
         self._document.can_focus = False
-
-    def compose_body(self) -> ComposeResult:
-        yield self._document
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "confirm" or bool(self.taken)
@@ -68,13 +58,6 @@ class HunkPicker(Box):
         self.cursor = max(0, min(self.cursor + hunks, len(self.numbers) - 1))
         self._document.reveal(self._headers[self.cursor])
         self._document.refresh()
-
-    def action_turn(self, pages: float) -> None:
-        self._document.turn(pages)
-
-    def action_confirm(self) -> None:
-        self.dismiss()
-        self._then(sorted(self.taken))
 
 
 class _Header:

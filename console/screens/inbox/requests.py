@@ -8,9 +8,8 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from signoff.console.screens.dialog import Dialog, Question
-from signoff.console.screens.orders.faces import ago
 from signoff.console.screens.orders.undoable import Undoable
-from signoff.console.text.ages import age
+from signoff.console.text.ages import age, ago
 from signoff.console.text.inked import Span
 from signoff.console.text.spans import joined
 from signoff.console.widgets.blocks import GAP, Block, Callout, Field, Heading, Paragraph
@@ -61,9 +60,10 @@ def request_page(request: Request, now: datetime) -> Iterator[Block]:
         how = f"{answer.state.capitalize()} by {answer.by}. Move on with j or k."
         yield from (GAP, Callout("info", "This no longer waits for you", how))
     # Labels beside their text, so that a small terminal shows all that is being agreed to.
-    indent = max((len(detail.label) + 2 for detail in request.details), default=0)
+    details = [(each.label, each.text) for each in request.details if each.text != request.title]
+    indent = max((len(label) + 2 for label, _ in details), default=0)
     yield GAP
-    for label, text in ((detail.label, detail.text) for detail in request.details):
+    for label, text in details:
         if indent > _WIDEST_LABEL:
             yield from (Paragraph(Span(label, "muted")), Field(Span(""), [Span(text)], 2))
         else:
@@ -72,16 +72,18 @@ def request_page(request: Request, now: datetime) -> Iterator[Block]:
         yield from (Heading("Press a to accept it as one of these"), *_menu(request))
 
 
-def offer_acceptance(screen: InboxScreen, request: Request) -> None:
+def accept_or_ask(screen: InboxScreen, request: Request) -> Dialog | None:
+    """It gives a dialog if there is a choice to make, or if words are needed."""
+
     def chosen(number: str) -> None:
-        _accept_as(screen, request, request.choices[int(number) - 1])
+        if dialog := _accept_as(screen, request, request.choices[int(number) - 1]):
+            screen.app.push_screen(dialog)
 
     if len(request.choices) <= 1:
-        _accept_as(screen, request, next(iter(request.choices), None))
-        return
+        return _accept_as(screen, request, next(iter(request.choices), None))
     numbers = [str(number) for number in range(1, len(request.choices) + 1)]
     which = Question("Number", f"1 to {numbers[-1]}", numbers.__contains__, "Type one of those")
-    screen.app.push_screen(Dialog("Accept it as what?", _menu(request), "go on", chosen, [which]))
+    return Dialog("Accept it as what?", _menu(request), "go on", chosen, [which])
 
 
 def rejection_dialog(screen: InboxScreen, request: Request) -> Dialog:
@@ -93,16 +95,16 @@ def rejection_dialog(screen: InboxScreen, request: Request) -> Dialog:
     return Dialog(f"{verb.capitalize()}?", [Paragraph(Span(request.title))], verb, reject, [why])
 
 
-def _accept_as(screen: InboxScreen, request: Request, choice: Choice | None) -> None:
+def _accept_as(screen: InboxScreen, request: Request, choice: Choice | None) -> Dialog | None:
     def accept(reason: str = "") -> None:
         call = partial(screen.store.requests.accept, request.id, reason=reason)
         _answer(screen, partial(call, choice=choice.name if choice else None))
 
     if choice is None or choice.prompt is None:
         accept()
-        return
+        return None
     blocks = [Paragraph(Span(request.title, "bold")), Paragraph(Span(choice.prompt))]
-    screen.app.push_screen(Dialog(choice.label, blocks, "answer", accept, [Question("Answer")]))
+    return Dialog(choice.label, blocks, "answer", accept, [Question("Answer")])
 
 
 def _answer(screen: InboxScreen, call: Callable[[], Request]) -> None:

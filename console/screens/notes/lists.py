@@ -29,6 +29,10 @@ class Lists:
         self.fresh: set[str] = set()
         """The marks that were fresh during this visit. Being seen does not move a row."""
 
+    def first_notes(self, limit: int) -> Sequence[Entry]:
+        self.count = self._store.notes.count()
+        return list(map(entry_of, self._store.notes.list(limit)))
+
     def rows(self, view: View, query: str, around: str | None) -> Sequence[Entry]:
         self._catch_up()
         if view is View.NOTES and around is None:

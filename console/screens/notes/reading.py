@@ -8,7 +8,7 @@ from typing import NamedTuple
 from signoff.console.screens.notes.comparing import Beside, column
 from signoff.console.screens.notes.entries import Entry
 from signoff.console.screens.notes.rendering import Passage, rendered, source
-from signoff.console.screens.orders.faces import ago
+from signoff.console.text.ages import ago
 from signoff.console.text.inked import Span
 from signoff.console.text.spans import joined
 from signoff.console.widgets.blocks import GAP, Block, Callout, Heading, Paragraph, field

@@ -26,15 +26,15 @@ from signoff.core.recall.supersession import SupersededNote
 
 class NotesScreen(Browser[Entry, Reading]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("a", "confirm", "confirm", "Mark the older note superseded", show=True),
-        key("d", "dismiss_suggestion", "dismiss", "Keep both notes, for good", show=True),
-        key("r", "restore", "restore", "Make this note current again", show=True),
-        key("right,l", "view(1)", "next list", "Go to the next list", show=True),
-        key("left,h", "view(-1)", "previous list", "Go to the previous list"),
-        key("enter", "expand", "links", "List this note's links", show=True),
-        key("v", "source", "source", "Show the Markdown as written, or rendered", show=True),
-        key("slash", "filter", "search", "Search the notes, or filter this list", show=True),
-        key("u", "undo", "undo", "Undo the last decision"),
+        key("a", "confirm", "Mark the older note superseded", "confirm"),
+        key("d", "dismiss_suggestion", "Keep both notes, for good", "dismiss"),
+        key("r", "restore", "Make this note current again", "restore"),
+        key("right,l", "view(1)", "Go to the next list", "next list"),
+        key("left,h", "view(-1)", "Go to the previous list"),
+        key("enter", "links", "List this note's links", "links"),
+        key("v", "source", "Show the Markdown as written, or rendered", "source"),
+        key("slash", "filter", "Search the notes, or filter this list", "search"),
+        key("u", "undo", "Undo the last decision", "undo", spare=True),
     ]
     FILTERS = "words to look for"
     LEGEND = (
@@ -49,7 +49,7 @@ class NotesScreen(Browser[Entry, Reading]):
         super().__init__(name)
         self.filter.max_length = QUERY_CHARACTERS
         self._lists = Lists(self.store)
-        self._bar = ViewBar()
+        self._bar = ViewBar(self._open)
         self._view = View.NOTES
         self._around: str | None = None
         self._as_source = False
@@ -61,6 +61,9 @@ class NotesScreen(Browser[Entry, Reading]):
         yield from super().compose_body()
 
     def read_rows(self, query: str, limit: int | None) -> Sequence[Entry]:
+        if limit is not None:
+            # The first page does not wait for the suggestions, which can take seconds to find.
+            return self._lists.first_notes(limit)
         rows = self._lists.rows(self._view, query, self._around)
         if query != self._query and rows:
             self.select_next(rows[0].key)
@@ -94,31 +97,26 @@ class NotesScreen(Browser[Entry, Reading]):
             self.title_list("Notes", rest if rows < lists.count else counted(rows, "note"))
         self._show_counts()
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+    def applies(self, action: str, *arguments: object) -> bool:
         entry, detail = self.list.selected, self.detail
         note = detail.notes[0] if detail and detail.notes else None
         match action:
-            case "view":
-                return self.focused is not self.filter
             case "confirm" | "dismiss_suggestion":
                 return entry is not None and entry.suggestion is not None
             case "restore":
                 return note is not None and note.status == SUPERSEDED
             case "source":
                 return self._view is View.NOTES and note is not None
-            case "expand" if not (
-                self._view is View.NOTES and note and note.links + note.backlinks
-            ):
-                return False
-        return super().check_action(action, parameters)
+            case "links":
+                return self._view is View.NOTES and bool(note and note.links + note.backlinks)
+            case "back" if self._around:
+                return True
+        return super().applies(action)
 
     def action_view(self, steps: int) -> None:
         self._open(self._view.stepped(steps))
 
-    def on_view_bar_chosen(self, chosen: ViewBar.Chosen) -> None:
-        self._open(chosen.view)
-
-    def action_expand(self) -> None:
+    def action_links(self) -> None:
         if entry := self.list.selected:
             self._open(View.NOTES, around=entry.note)
 

@@ -1,16 +1,11 @@
 """The tab's four lists, and the line that switches between them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from enum import StrEnum
-
-from textual import events
-from textual.message import Message
-from textual.strip import Strip
-from textual.widget import Widget
+from functools import partial
 
 from signoff.console.text.inked import Line, Span
-from signoff.console.text.spans import fit, width_of
-from signoff.console.widgets.inks import paint
+from signoff.console.widgets.bars import Button, ButtonBar
 
 
 class View(StrEnum):
@@ -38,16 +33,12 @@ EMPTY = {
 }
 
 
-class ViewBar(Widget):
-    DEFAULT_CSS = "ViewBar { height: 1; }"
+class ViewBar(ButtonBar):
+    GROUND = ""
 
-    class Chosen(Message):
-        def __init__(self, view: View) -> None:
-            super().__init__()
-            self.view = view
-
-    def __init__(self) -> None:
+    def __init__(self, choose: Callable[[View], None]) -> None:
         super().__init__()
+        self._choose = choose
         self._current = View.NOTES
         self._asides: Mapping[View, Line] = {}
 
@@ -55,17 +46,8 @@ class ViewBar(Widget):
         self._current, self._asides = current, asides
         self.refresh()
 
-    def render_line(self, y: int) -> Strip:
-        line = [span for view in View for span in self._label(view)]
-        return paint(self, fit(line, self.size.width), self.size.width)
-
-    def on_click(self, event: events.Click) -> None:
-        edge = 0
-        for view in View:
-            edge += width_of(self._label(view))
-            if event.x < edge:
-                self.post_message(self.Chosen(view))
-                return
+    def buttons(self) -> list[Button]:
+        return [Button(self._label(view), partial(self._choose, view)) for view in View]
 
     def _label(self, view: View) -> Line:
         is_current = view is self._current

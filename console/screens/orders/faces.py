@@ -1,5 +1,6 @@
 """The words and inks for an order's action and flags, and its row in a list."""
 
+from collections.abc import Iterable
 from datetime import datetime
 
 from signoff.console.text.ages import age
@@ -48,8 +49,12 @@ def flag_tag(flag: Flag) -> Span:
     return Span(f"! {flag}", "danger") if flag in _GRAVE else Span(f"▲ {flag}", "warning")
 
 
-def flag_tags(flags: tuple[Flag, ...]) -> Line:
-    return [flag_tag(flag) for flag in sorted(flags, key=lambda flag: flag not in _GRAVE)]
+def gravest_first(flags: Iterable[Flag]) -> list[Flag]:
+    return sorted(flags, key=lambda flag: flag not in _GRAVE)
+
+
+def flag_tags(flags: Iterable[Flag]) -> Line:
+    return [flag_tag(flag) for flag in gravest_first(flags)]
 
 
 def order_face(row: OrderRow, now: datetime) -> Face:
@@ -66,6 +71,11 @@ def mention(order: Order | OrderRow) -> Line:
     ]
 
 
-def ago(then: datetime, now: datetime) -> str:
-    elapsed = age(then, now)
-    return "just now" if elapsed == "now" else f"{elapsed} ago"
+def in_brief(order: Order | OrderRow) -> Line:
+    """One order of many that are about to be decided. What matters most comes first."""
+    return [
+        *badge(order),
+        Span(f" {order.target}", "bold"),
+        *(Span(f" {tag}", ink) for tag, ink in flag_tags(order.flags)),
+        Span(f" by {order.actor}{' · ' if order.reason else ''}{order.reason}", "muted"),
+    ]

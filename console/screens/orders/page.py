@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 
-from signoff.console.screens.orders.faces import ago, flag_tag, mention, verb
+from signoff.console.screens.orders.faces import flag_tag, gravest_first, mention, verb
+from signoff.console.text.ages import ago
+from signoff.console.text.counts import counted
 from signoff.console.text.inked import Line, Span
 from signoff.console.text.spans import joined
 from signoff.console.widgets.blocks import GAP, Block, Field, Paragraph, field
@@ -11,6 +13,7 @@ from signoff.console.widgets.diff_view import DiffStyle, DiffView
 from signoff.core.changes.orders import Decision, Kind, Order, State
 from signoff.core.changes.results import OrderRow, Review
 from signoff.core.changes.text.diff import FileDiff
+from signoff.core.trust.risk import Flag
 
 _MOST_LISTED = 8
 # A longer reason would push the flags and the diff out of sight.
@@ -44,21 +47,23 @@ def _is_cut(order: Order) -> bool:
 
 
 def findings(review: Review) -> Iterator[Block]:
-    tags = {flag: flag_tag(flag) for flag in review.findings}
+    tags = {flag: flag_tag(flag) for flag in gravest_first(review.findings)}
     indent = max((len(tag.text) + 2 for tag in tags.values()), default=0)
-    for flag, sentence in review.findings.items():
-        yield Field(Span(tags[flag].text, f"{tags[flag].ink} bold"), [Span(sentence)], indent)
+    applies = review.order.state is State.PENDING and review.obstacle is None
+    for flag, (tag, ink) in tags.items():
+        aside = Span(" It still applies." if flag is Flag.STALE and applies else "", "muted")
+        yield Field(Span(tag, f"{ink} bold"), [Span(review.findings[flag]), aside], indent)
     for warning in review.order.meta.warnings:
         yield Paragraph(Span("▲ ", "warning"), Span(warning))
 
 
-def context(review: Review) -> Iterator[Block]:
+def context(review: Review, style: DiffStyle) -> Iterator[Block]:
     """What the change touches, and what came before it."""
     order = review.order
     if impact := order.impact_preview or order.impact:
         edges = impact.edges
         parts = [
-            Span(f"{label} {_few(notes)}", ink)
+            Span(f"{label} {_how_many(notes) if style.tight else _few(notes)}", ink)
             for label, notes, ink in (
                 ("breaks links in", edges.broken, "warning"),
                 ("linked from", edges.backlinks, ""),
@@ -72,7 +77,7 @@ def context(review: Review) -> Iterator[Block]:
             parts.append(Span(f"merged items: {len(impact.agg_lines)}"))
         yield field("Impact", *joined(parts or [Span("no links in or out", "muted")]))
     yield from listed("Group", review.group)
-    yield from listed("Also waits", review.same_note)
+    yield from listed("Also waits", review.same_note, 2 if style.tight else _MOST_LISTED)
     for earlier in review.earlier_rounds:
         said = earlier.decision.reason if earlier.decision else ""
         yield field(f"Round {earlier.round}", *joined([Span(earlier.state), Span(said)], ": "))
@@ -87,15 +92,17 @@ def outcome(order: Order, now: datetime) -> Line:
         order.state, {Kind.EXTERNAL: "Kept", Kind.ROLLBACK: "Done"}.get(order.kind, "Accepted")
     )
     who = f"{what} by {decision.by}" if decision.by else f"{what} without review"
-    parts = [f"{who} {ago(decision.at, now)}", *_terms(decision)]
+    parts = [f"{who} {ago(decision.at, now)}", *terms_of(decision)]
     return joined([*map(Span, parts), Span(decision.reason, "italic")])
 
 
-def listed(label: str, orders: Sequence[Order | OrderRow]) -> Iterator[Block]:
-    for index, order in enumerate(orders[:_MOST_LISTED]):
+def listed(
+    label: str, orders: Sequence[Order | OrderRow], most: int = _MOST_LISTED
+) -> Iterator[Block]:
+    for index, order in enumerate(orders[:most]):
         yield field("" if index else label, *mention(order))
-    if len(orders) > _MOST_LISTED:
-        yield field("", Span(f"and {len(orders) - _MOST_LISTED:,} more", "muted"))
+    if len(orders) > most:
+        yield field("", Span(f"and {len(orders) - most:,} more", "muted"))
 
 
 def diffs(files: Iterable[FileDiff], style: DiffStyle) -> Iterator[Block]:
@@ -114,7 +121,15 @@ def spaced(blocks: Iterable[Block]) -> list[Block]:
     return [GAP, *section] if section else []
 
 
-def _terms(decision: Decision) -> Iterator[str]:
+def packed(blocks: Iterable[Block], style: DiffStyle) -> list[Block]:
+    """On a short screen, empty lines would push the change out of sight."""
+    return [block for block in blocks if not (style.tight and block is GAP)]
+
+
+def terms_of(decision: Decision | None) -> Iterator[str]:
+    """What was out of the ordinary in a decision."""
+    if decision is None:
+        return
     if decision.hunks:
         yield f"only hunks {', '.join(map(str, decision.hunks))}"
     elif decision.edited:
@@ -125,6 +140,10 @@ def _terms(decision: Decision) -> Iterator[str]:
         yield "protection overridden"
     if decision.no_op:
         yield "it changed nothing"
+
+
+def _how_many(notes: Sequence[str]) -> str:
+    return notes[0] if len(notes) == 1 else counted(len(notes), "note")
 
 
 def _few(notes: Sequence[str], most: int = 4) -> str:

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
 
-from signoff.console.screens.browser import Browser
+from signoff.console.screens.browser import AnyBrowser
 from signoff.console.screens.dialog import Dialog, Question, anything
 from signoff.console.screens.orders import page, rollback_page
 from signoff.console.screens.orders.rollback_page import Prospect, read_prospect
@@ -17,7 +16,7 @@ from signoff.core.changes.results import RolledBack
 _REASON = Question("Reason", "Optional: it is kept in the ledger", anything)
 
 
-def offer_rollback(screen: Browser[Any, Any], find: Callable[[], Sequence[str]]) -> None:
+def offer_rollback(screen: AnyBrowser, find: Callable[[], Sequence[str]]) -> None:
     """`find` names the orders, and runs off the UI thread."""
 
     def read() -> Prospect | None:
@@ -34,7 +33,7 @@ def offer_rollback(screen: Browser[Any, Any], find: Callable[[], Sequence[str]])
 
 
 def ask_to_roll_back(
-    screen: Browser[Any, Any], prospect: Prospect, done: Callable[[RolledBack], None]
+    screen: AnyBrowser, prospect: Prospect, done: Callable[[RolledBack], None]
 ) -> None:
     preview = prospect.preview
     force = preview.status is RollbackStatus.CONFLICT
@@ -68,7 +67,7 @@ def ask_to_roll_back(
     )
 
 
-def _remember(screen: Browser[Any, Any], prospect: Prospect, result: RolledBack) -> None:
+def _remember(screen: AnyBrowser, prospect: Prospect, result: RolledBack) -> None:
     if result.replayed:
         screen.say("That had been rolled back already.")
         return

@@ -1,9 +1,8 @@
 """Take back the last decision: an accept is rolled back, a reject or a keep is reopened."""
 
 from functools import partial
-from typing import Any
 
-from signoff.console.screens.browser import Browser
+from signoff.console.screens.browser import AnyBrowser
 from signoff.console.screens.dialog import Dialog
 from signoff.console.screens.orders.rollback_page import read_prospect
 from signoff.console.screens.orders.rolling_back import ask_to_roll_back
@@ -14,7 +13,7 @@ from signoff.console.widgets.blocks import Paragraph
 from signoff.core.errors import ErrorCode, SignoffError
 
 
-def undo_last(screen: Browser[Any, Any]) -> None:
+def undo_last(screen: AnyBrowser) -> None:
     if screen.is_busy:
         screen.say("That key did nothing: it came before the last decision was written.")
         return
@@ -35,7 +34,7 @@ def undo_last(screen: Browser[Any, Any]) -> None:
     screen.app.push_screen(Dialog(f"Undo the decision on {count}?", blocks, f"undo {count}", undo))
 
 
-def _undo(screen: Browser[Any, Any], decision: Undoable) -> None:
+def _undo(screen: AnyBrowser, decision: Undoable) -> None:
     changes = screen.store.changes
     screen.shell.decisions.remove(decision)
 

@@ -5,19 +5,19 @@ from datetime import datetime
 
 from rich.filesize import decimal
 
-from signoff.console.screens.orders.faces import ago
-from signoff.console.text.inked import Span
+from signoff.console.screens.trust.health import Health
+from signoff.console.text.ages import ago
+from signoff.console.text.inked import Line, Span
 from signoff.console.text.spans import joined
 from signoff.console.text.trust import CELL_INKS, CLASS_NAMES, plan_state, tightening_scope
 from signoff.console.widgets.blocks import GAP, Block, Callout, Field, Heading, Paragraph, field
 from signoff.console.widgets.grid import Grid
 from signoff.core.backups.results import Backup
-from signoff.core.errors import SignoffError
 from signoff.core.trust.desk import Standing
 from signoff.core.trust.plans import Plan
 from signoff.core.trust.readiness import Readiness, Reading
 from signoff.core.trust.requests import Request
-from signoff.core.trust.tiers import TABLE
+from signoff.core.trust.tiers import TABLE, Tier
 from signoff.core.trust.track_record import Counts, Stats
 
 _MOST_DAYS = 30
@@ -28,23 +28,9 @@ def verdict(found: Reading) -> Span:
     return Span("✓ met", "good") if found.met else Span("✗ not met", "warning")
 
 
-def tier(standing: Standing, readiness: Readiness) -> Iterator[Block]:
-    yield Grid(
-        ["", *(f"{letter} {name}" for letter, name in CLASS_NAMES.items())],
-        [
-            [
-                Span(f"▶ {name}", "bold") if name is standing.tier else Span(f"  {name}", "muted"),
-                *(
-                    Span(
-                        cell.replace("_", " "),
-                        CELL_INKS[cell] if name is standing.tier else "muted",
-                    )
-                    for cell in cells.values()
-                ),
-            ]
-            for name, cells in TABLE.items()
-        ],
-    )
+def tier(standing: Standing, readiness: Readiness, stats: Stats) -> Iterator[Block]:
+    columns = [f"{letter} {name}" for letter, name in CLASS_NAMES.items()]
+    yield Grid(["", *columns], [_tier_row(each, each is standing.tier) for each in TABLE])
     yield GAP
     yield Paragraph(
         Span("Protected notes, secrets, hidden text and placeholders always ask.", "muted")
@@ -61,6 +47,17 @@ def tier(standing: Standing, readiness: Readiness) -> Iterator[Block]:
     for found in readiness.readings:
         said = [Span(f"{found.id} {found.title}\n"), Span(found.summary, "muted")]
         yield Field(verdict(found), said)
+    if stats.by_agent:
+        yield from (Heading("Orders by agent"), _counted(stats.by_agent))
+
+
+def _tier_row(tier: Tier, is_current: bool) -> Line:
+    name = Span(f"▶ {tier}", "bold") if is_current else Span(f"  {tier}", "muted")
+    cells = (
+        Span(cell.replace("_", " "), CELL_INKS[cell] if is_current else "muted")
+        for cell in TABLE[tier].values()
+    )
+    return [name, *cells]
 
 
 def reading(found: Reading) -> Iterator[Block]:
@@ -104,10 +101,14 @@ def plan(found: Plan, request: Request, now: datetime) -> Iterator[Block]:
         yield field(detail.label, Span(detail.text))
 
 
-def ledger(records: str, ink: str, said: str, advice: str, *when: datetime) -> Iterator[Block]:
-    yield from (Callout(ink, said, advice), GAP, field("Holds", Span(records)))
-    if when:
-        yield field("Verified", Span(ago(*when)))
+def ledger(records: str, health: Health | None, now: datetime) -> Iterator[Block]:
+    if health is None:
+        yield Callout("info", "Not verified in this sitting", "Press v to verify.")
+    else:
+        yield Callout("good" if health.sound else "danger", health.said, health.advice)
+    yield from (GAP, field("Holds", Span(records)))
+    if health is not None:
+        yield field("Verified", Span(ago(health.at, now)))
 
 
 def backups(found: Sequence[Backup], now: datetime) -> Iterator[Block]:
@@ -118,13 +119,10 @@ def backups(found: Sequence[Backup], now: datetime) -> Iterator[Block]:
         [
             Span(f"{backup.generation}{' (staged)' if backup.staged else ''}"),
             Span(ago(backup.created_at, now)),
-            *(Span(f"{backup.notes:,}"), Span(decimal(backup.size))),
+            Span(f"{backup.notes:,}"),
+            Span(decimal(backup.size)),
         ]
         for backup in reversed(found)
     ]
     yield from (Grid(["generation", "made", "notes", "size"], rows, numbers=True), GAP)
     yield Paragraph(Span("They are in .signoff/backups. Copy them to another disk.", "muted"))
-
-
-def refusal(error: SignoffError) -> Iterator[Block]:
-    yield Callout("warning", error.message, error.hint)

@@ -8,7 +8,8 @@ from textual.binding import BindingType
 
 from signoff.console.screens.dialog import Dialog, Question, anything
 from signoff.console.screens.topic import Topic, TopicBrowser
-from signoff.console.screens.trust.topics import Health, read_topics
+from signoff.console.screens.trust.health import Health, read_health
+from signoff.console.screens.trust.topics import read_topics
 from signoff.console.text.counts import counted
 from signoff.console.text.inked import Span
 from signoff.console.widgets.blocks import Callout, field
@@ -26,9 +27,9 @@ _TIERS = {
 
 class TrustScreen(TopicBrowser):
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("t", "tier", "set tier", "Change the tier of the store, or of one agent", show=True),
-        key("v", "verify", "verify", "Verify the ledger", show=True),
-        key("b", "back_up", "back up", "Make a backup", show=True),
+        key("t", "tier", "Change the tier of the store, or of one agent", "set tier"),
+        key("v", "verify", "Verify the ledger", "verify"),
+        key("b", "back_up", "Make a backup", "back up"),
     ]
     LEGEND = (
         ("R1 to R4", "The four readings by which a store earns the tier full"),
@@ -53,23 +54,13 @@ class TrustScreen(TopicBrowser):
         await self.app.push_screen(Dialog("Change the tier", blocks, "set", self._set, questions))
 
     def action_verify(self) -> None:
-        def verify() -> Health:
-            try:
-                found = self.store.upkeep.verify()
-            except SignoffError as error:
-                if error.code is not ErrorCode.LEDGER_CORRUPT:
-                    raise
-                return Health(self.store.now(), False, error.message, error.hint)
-            checked = f"{counted(found.records, 'record')} and {counted(found.blobs, 'version')}"
-            return Health(self.store.now(), True, "The ledger is sound", f"{checked} were checked.")
-
         def done(health: Health) -> None:
             self._health = health
             self.select_next("ledger")
             self.say(health.said)
 
         self.say("Verifying…")
-        self.perform(verify, done)
+        self.perform(partial(read_health, self.store), done)
 
     def action_back_up(self) -> None:
         def done(backup: Backup) -> None:

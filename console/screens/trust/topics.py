@@ -2,29 +2,20 @@
 
 from collections.abc import Iterator
 from datetime import datetime
-from typing import NamedTuple
 
-from signoff.console.screens.orders.faces import ago
 from signoff.console.screens.topic import Topic
 from signoff.console.screens.trust import pages
-from signoff.console.text.ages import age
+from signoff.console.screens.trust.health import Health
+from signoff.console.text.ages import age, ago
 from signoff.console.text.counts import counted
 from signoff.console.text.inked import Span
 from signoff.console.text.trust import actual_against_expected, plan_state
+from signoff.console.widgets.blocks import Block, Callout
 from signoff.console.widgets.face import Face
 from signoff.core.errors import SignoffError
 from signoff.core.store import Store
 
 _MOST_PLANS = 50
-
-
-class Health(NamedTuple):
-    """What the last verify in this console found."""
-
-    at: datetime
-    sound: bool
-    said: str
-    advice: str
 
 
 def _face(badge: Span, title: str, summary: str, *tags: Span) -> Face:
@@ -37,7 +28,7 @@ def read_topics(store: Store, health: Health | None) -> Iterator[Topic]:
     held = [Span(f"▲ {len(standing.agents)} held back", "warning")] if standing.agents else []
     summary = "ready for full" if readiness.ready else "not ready for full"
     face = _face(Span("tier", "accent"), standing.tier, summary, *held)
-    yield Topic("tier", face, list(pages.tier(standing, readiness)), "Tier")
+    yield Topic("tier", face, list(pages.tier(standing, readiness, stats)), "Tier")
     for reading in readiness.readings:
         face = _face(pages.verdict(reading), f"{reading.id} {reading.title}", reading.summary)
         yield Topic(reading.id, face, list(pages.reading(reading)))
@@ -57,25 +48,20 @@ def _ledger(store: Store, health: Health | None, now: datetime) -> Topic:
     records = counted(store.revision(), "record")
     if health is None:
         tag = Span("not verified", "muted")
-        blocks = pages.ledger(records, "info", "Not verified in this sitting", "Press v to verify.")
     else:
-        ink = "good" if health.sound else "danger"
-        tag = Span("✓ sound" if health.sound else "✗ damaged", ink)
-        blocks = pages.ledger(records, ink, health.said, health.advice, health.at, now)
-    return Topic("ledger", _face(Span("ledger", "info"), "Health", records, tag), list(blocks))
+        tag = Span("✓ sound", "good") if health.sound else Span("✗ damaged", "danger")
+    face = _face(Span("ledger", "info"), "Health", records, tag)
+    return Topic("ledger", face, list(pages.ledger(records, health, now)))
 
 
 def _backups(store: Store, now: datetime) -> Topic:
+    blocks: list[Block]
     try:
         backups = store.backups.list()
     except SignoffError as error:
-        summary, blocks = "not shown", list(pages.refusal(error))
+        summary, blocks = "not shown", [Callout("warning", error.message, error.hint)]
     else:
         summary = f"latest {ago(backups[-1].created_at, now)}" if backups else "none yet"
         blocks = list(pages.backups(backups, now))
-    return Topic(
-        "backups",
-        _face(Span("backups", "info"), summary.capitalize(), "copies of the store"),
-        blocks,
-        "Backups",
-    )
+    face = _face(Span("backups", "info"), summary.capitalize(), "copies of the store")
+    return Topic("backups", face, blocks, "Backups")

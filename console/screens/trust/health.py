@@ -1,0 +1,26 @@
+"""Verifying the ledger, where damage is a finding to show and no refusal."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from signoff.console.text.counts import counted
+from signoff.core.errors import ErrorCode, SignoffError
+from signoff.core.store import Store
+
+
+class Health(NamedTuple):
+    at: datetime
+    sound: bool
+    said: str
+    advice: str
+
+
+def read_health(store: Store) -> Health:
+    try:
+        found = store.upkeep.verify()
+    except SignoffError as error:
+        if error.code is not ErrorCode.LEDGER_CORRUPT:
+            raise
+        return Health(store.now(), False, error.message, error.hint)
+    checked = f"{counted(found.records, 'record')} and {counted(found.blobs, 'version')}"
+    return Health(store.now(), True, "The ledger is sound", f"{checked} were checked.")

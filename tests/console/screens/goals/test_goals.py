@@ -1,0 +1,100 @@
+import pytest
+
+from signoff.core.progress.values.run import Report
+
+MARKUP = "[b]Upload[/] \x07files"
+
+
+@pytest.fixture
+def progress(store, clock):
+    """The lane of claude is blocked, and that of codex has work."""
+    progress = store.progress
+    progress.goals.create("atlas", "Ship the new index", agents=["claude", "codex"])
+    progress.quota.set("atlas", compute=0.1)
+    for agent, note, slots in (("claude", "deploy", 60), ("codex", "style", 25)):
+        outcome = {"delivery_outcome": "outcome_progress", "evidence": [f"doc:{note}.md"]}
+        progress.refresh("atlas", Report(classification="written", **outcome), agent_id=agent)
+        progress.quota.spend("atlas", agent_id=agent, slots=slots)
+        clock.advance(hours=5)
+    progress.todos.add("atlas", "Write the checklist", agent_id="codex")
+    upload = progress.todos.add("atlas", MARKUP, agent_id="claude")
+    progress.todos.block(
+        upload.id, condition="403", tried="Both keys", missing="A role", resume="Ops"
+    )
+    yield progress
+    store.upkeep.verify()
+
+
+async def test_the_stuck_lane_its_spend_and_its_cure_are_on_the_smallest_screen(console, progress):
+    async with console("4", size=(80, 24)) as reviewer:
+        assert reviewer.listed == ["atlas/claude", "atlas/codex"]
+        for said in (
+            "claude is stuck",
+            "85 of 144 slots",
+            "60 its own",
+            "✓ spend",
+            "--successor-of",
+            "[b]Upload[/]",
+        ):
+            assert said in reviewer.screen_text
+        assert "\x07" not in reviewer.screen_text
+        await reviewer.press("y")
+        assert reviewer.app.clipboard == progress.gaps()[0].cure
+
+
+async def test_a_cure_from_elsewhere_shows_without_moving_the_cursor(console, progress):
+    async with console("4") as reviewer:
+        progress.todos.add("atlas", "Use the replica", agent_id="claude")
+        await reviewer.catch_up()
+        assert reviewer.selected == "atlas/claude"
+        assert "claude is ready to deliver" in reviewer.page_text
+
+
+async def test_pausing_asks_first_and_resuming_gives_the_compute_back(console, progress):
+    async with console("4", "p") as reviewer:
+        assert "This stops 2 lanes" in reviewer.screen_text
+        assert progress.quota.status("atlas").compute == 0.1
+        await reviewer.press("enter")
+        assert progress.quota.status("atlas").compute == 0
+        await reviewer.press("P")
+        assert progress.quota.status("atlas").compute == 0.1
+
+
+async def test_the_quota_is_set_in_a_dialog(console, progress):
+    async with console("4", "t") as reviewer:
+        await reviewer.answer("half")
+        assert "A number" in reviewer.screen_text
+        await reviewer.press("ctrl+u")
+        await reviewer.answer("0.5")
+        assert progress.quota.status("atlas").allowed_slots == 720
+
+
+async def test_the_evidence_and_the_audit_open(console, progress):
+    async with console("4", "e") as reviewer:
+        assert "doc:deploy.md" in reviewer.screen_text
+        await reviewer.press("escape", "w")
+        assert "The fault is in state" in reviewer.screen_text
+
+
+async def test_a_held_lane_comes_first_and_is_released(console, progress):
+    for _ in range(10):
+        progress.refresh("atlas", Report(classification="progress"), agent_id="codex")
+    async with console("4") as reviewer:
+        assert "codex is held" in reviewer.page_text
+        await reviewer.press("r")
+        assert progress.quota.should_run("atlas", agent_id="codex").should_run
+
+
+async def test_the_filter_finds_a_kind_of_gap(console, progress):
+    async with console("4", "/") as reviewer:
+        await reviewer.answer("BLOCKED")
+        assert reviewer.listed == ["atlas/claude"]
+
+
+async def test_with_no_goal_it_says_how_to_make_one(console):
+    async with console("4", *"ewytpPr") as reviewer:
+        assert "signoff goal create" in reviewer.screen_text
+
+
+def test_picture(looks_the_same, progress):
+    assert looks_the_same("4")

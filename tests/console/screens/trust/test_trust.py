@@ -1,0 +1,53 @@
+import sqlite3
+
+import pytest
+
+from tests.console.driving import typed
+
+PLAN = {"steps": ["Log the outage"], "classes": ["A"], "paths": ["log"], "expected": {"A": 1}}
+
+
+async def test_full_is_refused_until_it_is_overridden_with_a_reason(console, store):
+    async with console("6", "t") as reviewer:
+        await reviewer.answer("Full")
+        assert store.trust.tier() == "confirm"
+        assert "R1, R2, R3, R4 not met" in reviewer.screen_text
+        await reviewer.answer("A trial week")
+        assert "▶ full" in reviewer.page_text
+    assert store.trust.tier() == "full"
+
+
+async def test_one_agent_can_be_held_back(console, store):
+    async with console("6", "t", typed("plan"), "tab") as reviewer:
+        await reviewer.answer("claude")
+    assert (store.trust.tier("claude"), store.trust.tier()) == ("plan", "confirm")
+
+
+async def test_v_verifies_and_names_a_damaged_record(console, store):
+    async with console("6", "v") as reviewer:
+        assert "The ledger is sound" in reviewer.page_text
+        with sqlite3.connect(store.root / ".signoff/ledger.db") as db:
+            db.execute("UPDATE records SET actor = 'other' WHERE seq = 2")
+        await reviewer.press("v")
+        assert "Record 2" in reviewer.page_text
+        assert "✗ damaged" in reviewer.screen_text
+
+
+async def test_b_makes_a_backup(console, store):
+    async with console("6", "b") as reviewer:
+        assert reviewer.selected == "backups"
+    assert [backup.generation for backup in store.backups.list()] == [1]
+
+
+@pytest.mark.parametrize(
+    "keys", ["6", "6jjjjj", "6Gk", ""], ids=["tier", "counts", "plan", "asked"]
+)
+def test_picture(looks_the_same, store, agent, keys):
+    trust = store.acting_as("claude").trust
+    trust.submit_plan(PLAN | {"steps": ["Sort the runbooks", "Link them from the index"]})
+    store.requests.accept(trust.submit_plan(PLAN).id)
+    store.changes.rollback(agent.add("log/one", "x").id)
+    agent.add("log/two", "y")
+    store.trust.tighten("E", path="rules/**")
+    store.trust.set_tier("plan", actor="codex")
+    assert looks_the_same(*keys)
