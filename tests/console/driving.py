@@ -8,7 +8,6 @@ from itertools import count
 from textual.events import Key
 from textual.keys import _character_to_key
 
-from signoff.console.screens.browser import Browser
 from signoff.console.widgets.document import Document
 from signoff.core.store import Store
 
@@ -75,40 +74,40 @@ class Reviewer:
 
     async def settle(self):
         async with asyncio.timeout(PATIENCE):
-            frame = None
-            while True:
+            # Twice running, since a handler that is under way shows in no queue.
+            calm = 0
+            while calm < 2:
                 await self.pilot.pause(0)
                 if workers := self._working():
                     await asyncio.gather(*(each.wait() for each in workers), return_exceptions=True)
-                    frame = None
-                elif await self._is_at_rest():
-                    # What a frame sets off shows only in the next, so two must be alike.
-                    frame, last = self.screen_text, frame
-                    if frame == last:
-                        return
+                self._lay_out_covered_screens()
+                calm = 0 if workers or self._has_more_to_do() else calm + 1
 
     def _working(self):
         return [each for each in self.app.workers if each.group != "watch" and not each.is_finished]
 
-    async def _is_at_rest(self):
-        # A scroll bar appears only at the next layout, which a covered screen never gets.
-        for screen in self.app.screen_stack:
-            screen._refresh_layout()
-        drawn = asyncio.Event()
-        self.app.screen.call_after_refresh(drawn.set)
-        try:
-            await asyncio.wait_for(drawn.wait(), 0.5)
-        except TimeoutError:
-            # A screen that was closed or covered meanwhile never calls back: ask the next one.
-            return False
-        await self.pilot.pause(0)
-        screen = self.app.screen
-        page_waits = isinstance(screen, Browser) and screen.detail and screen._drawn_at is None
-        return not (page_waits or self._working())
+    def _lay_out_covered_screens(self):
+        """Textual leaves that until a dialog closes, yet they show through it."""
+        for screen in self.app.screen_stack[:-1]:
+            if screen._layout_required or screen._scroll_required:
+                screen._layout_required = screen._scroll_required = False
+                screen._refresh_layout()
+
+    def _has_more_to_do(self):
+        """Whether a message, a callback or a layout waits anywhere, scroll bars included."""
+        screens, top = self.app.screen_stack, self.app.screen
+        widgets = [each for screen in screens for each in screen.walk_children(with_self=True)]
+        widgets += filter(None, [each._vertical_scrollbar for each in widgets])
+        return (
+            any(each.message_queue_size or each._next_callbacks for each in (self.app, *widgets))
+            or any(each._layout_required or each._scroll_required for each in widgets)
+            or bool(top._callbacks or top._dirty_widgets)
+        )
 
     async def press(self, *keys):
+        """One after another. Words from `typed` go in one burst."""
         for key in keys:
-            await self.burst(key)
+            await self.burst(*([key] if isinstance(key, str) else key))
 
     async def burst(self, *keys):
         """All at once, as a terminal delivers keys that were typed ahead."""
@@ -150,6 +149,10 @@ class Reviewer:
     @property
     def toasts(self):
         return "\n".join(toast.message for toast in self.app._notifications)
+
+
+def typed(words):
+    return list(words)
 
 
 def _key_event(key):

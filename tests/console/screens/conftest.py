@@ -1,10 +1,20 @@
 import asyncio
+import gc
 from contextlib import asynccontextmanager
 
 import pytest
 
 from signoff.console.app import SignoffApp
 from tests.console.driving import PATIENCE, Clock, Reviewer, small_store
+
+
+@pytest.fixture(autouse=True)
+def collect_garbage_seldom():
+    """Drawing makes so many small objects that the collector would take a quarter of the time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000)
+    yield
+    gc.set_threshold(*usual)
 
 
 @pytest.fixture
@@ -35,13 +45,24 @@ def preferences(tmp_path):
 
 
 @pytest.fixture
-def console(store, preferences, tmp_path, monkeypatch):
+def new_app(store, preferences, monkeypatch):
+    def make(*, live=False):
+        """Unless it is live, it follows the store only when a test says so, and never by chance."""
+        if not live:
+            monkeypatch.setattr("signoff.console.app.POLL_SECONDS", 10 * PATIENCE)
+        return SignoffApp(store, preferences=preferences, watch=live)
+
+    return make
+
+
+@pytest.fixture
+def console(new_app, tmp_path, monkeypatch):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     monkeypatch.setattr("signoff.console.screens.edge.screen.user_state_path", tmp_path.joinpath)
 
     @asynccontextmanager
-    async def run(*keys, size=(140, 38), watch=False):
-        app = SignoffApp(store, preferences=preferences, watch=watch)
+    async def run(*keys, size=(120, 32), live=False):
+        app = new_app(live=live)
         async with asyncio.timeout(3 * PATIENCE), app.run_test(size=size) as pilot:
             reviewer = Reviewer(pilot)
             await reviewer.settle()
@@ -52,7 +73,7 @@ def console(store, preferences, tmp_path, monkeypatch):
 
 
 @pytest.fixture(params=[(80, 24), (200, 60)], ids=["80x24", "200x60"])
-def looks_the_same(request, snap_compare, store, preferences, monkeypatch):
+def looks_the_same(request, snap_compare, new_app, monkeypatch):
     """Whether the screen after some keys is its snapshot, at the smallest size and a large one."""
     monkeypatch.delenv("NO_COLOR", raising=False)
 
@@ -62,7 +83,6 @@ def looks_the_same(request, snap_compare, store, preferences, monkeypatch):
             await reviewer.settle()
             await reviewer.press(*keys)
 
-        app = SignoffApp(store, preferences=preferences, watch=False)
-        return snap_compare(app, terminal_size=request.param, run_before=drive)
+        return snap_compare(new_app(), terminal_size=request.param, run_before=drive)
 
     return compare

@@ -72,11 +72,19 @@ async def test_a_page_and_a_dialog_say_how_much_is_out_of_sight(console, store):
         assert "more lines (↓)" in reviewer.screen_text
 
 
-async def test_a_short_screen_shows_a_small_change_whole(console, agent):
+async def test_a_short_screen_shows_a_small_change_whole_with_its_flag_and_impact(
+    console, store, agent, note
+):
     agent.rewrite("deploy", DEPLOY.replace("an hour", "a day"), reason="Longer")
+    agent.merge("deploy", "A fact.")
+    note("deploy").write_text(DEPLOY + "See [[style]] too.\n")
+    store.changes.scan()
     async with console(size=(80, 24)) as reviewer:
-        assert "+ - Staging has run for a day." in reviewer.screen_text
+        for said in ("+ - Staging has run for a day.", "▲ stale", "applies.", "links to 2 notes"):
+            assert said in reviewer.screen_text
         assert "▼" not in reviewer.screen_text
+        await reviewer.press("c")
+        assert "links to oncall, style" in reviewer.screen_text
 
 
 async def test_the_diff_keys_are_offered_only_beside_a_diff(console, store, agent):
@@ -104,6 +112,18 @@ async def test_the_footer_offers_only_the_keys_that_apply(console, agent):
         assert "? help" in footer
         await reviewer.press("?")
         assert "Edit in $EDITOR" in reviewer.page_text
+
+
+async def test_a_wide_footer_adds_the_spare_keys_and_escape_once_it_would_clear_something(
+    console, agent
+):
+    agent.rewrite("deploy", THURSDAYS)
+    async with console(size=(160, 12)) as reviewer:
+        footer = reviewer.screen_text.splitlines()[-1]
+        assert all(said in footer for said in ("* mark all", "s split", "q quit"))
+        assert "esc" not in footer
+        await reviewer.press("space")
+        assert "esc back" in reviewer.screen_text
 
 
 async def test_the_mouse_selects_marks_and_decides(console, store, agent):

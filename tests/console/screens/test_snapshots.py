@@ -1,12 +1,15 @@
 import pytest
 
-from tests.console.driving import TWO_HUNKS
+from tests.console.driving import TWO_HUNKS, typed
 
 FLOWS = {
     "inbox": [],
     "accept": ["a"],
-    "reject": ["r", *"No"],
+    "reject": ["r", typed("No")],
     "edit": ["e", "#"],
+    "hunks": ["h", "space"],
+    "marks": ["*", "a"],
+    "agent": ["a", "2", "R"],
     "rollback": ["a", "2", "r"],
     "readings": ["a", "2", "r", "enter"],
 }

@@ -55,10 +55,24 @@ def test_unchanged_stretches_fold_and_unfold():
 def test_a_tight_diff_keeps_one_line_around_each_change():
     old = "".join(f"line {number}\n" for number in range(1, 21))
     new = old.replace("line 8\n", "").replace("line 13\n", "")
-    assert [" ".join(line.split()) for line in text(lines(old, new, tight=True))[1:]] == [
-        *("⋮ 6 unchanged lines", "7 line 7", "8 - line 8", "8 line 9", "⋮ 2 unchanged lines"),
-        *("11 line 12", "13 - line 13", "12 line 14", "⋮ 6 unchanged lines"),
+    assert [" ".join(line.split()) for line in text(lines(old, new, context=1))[1:]] == [
+        *("7 line 7", "8 - line 8", "8 line 9", "⋮ 2 unchanged lines"),
+        *("11 line 12", "13 - line 13", "12 line 14"),
     ]
+
+
+@given(*[st.lists(st.sampled_from(["a", "b", "c", "same", "same", "same"]), max_size=40)] * 2)
+def test_with_any_context_each_line_is_shown_under_its_number_or_counted_in_a_fold(old, new):
+    texts = ["".join(f"{line}\n" for line in side) for side in (old, new)]
+    for context in (2, 3, 8) if old != new else ():
+        at = 0
+        for number, *words in map(str.split, text(lines(*texts, context=context))[1:]):
+            if number == "⋮":
+                at += int(words[0])
+            elif words[0] != "-":
+                assert (int(number), words[-1]) == (at + 1, new[at])
+                at += 1
+        assert at == len(new)
 
 
 def test_a_flood_of_hidden_characters_is_still_spelled_out():

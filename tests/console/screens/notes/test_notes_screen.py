@@ -1,6 +1,7 @@
 import pytest
 
 from signoff.console.screens.notes.seen import fresh_count
+from tests.console.driving import typed
 
 PORT = "# Staging database\n\nThe staging database listens on port 5432, behind the proxy.\n"
 SUGGESTIONS, SUPERSEDED, LINT = ("3", "l"), ("3", "l", "l"), ("3", "h")
@@ -23,18 +24,35 @@ def status(store, name):
 
 
 async def test_each_key_narrows_the_search(console):
-    async with console("3", "slash", *"ch") as reviewer:
+    async with console("3", "slash", typed("ch")) as reviewer:
         assert {"hit:deploy", "hit:rota"} < set(reviewer.listed)
         assert reviewer.listed[-1] == "hit:oncall"
         await reviewer.press(*"angel")
         assert reviewer.listed == ["hit:deploy"]
         assert "• The changelog is current." in reviewer.page_text
-        await reviewer.press("escape", "slash", *"缓存过期")
+        await reviewer.press("escape", "slash", typed("缓存过期"))
         assert reviewer.listed == ["hit:cache"]
 
 
+async def test_the_arrows_move_through_the_hits_while_the_search_is_typed(console):
+    async with console("3", "slash", typed("ch"), "down") as reviewer:
+        assert reviewer.selected == reviewer.listed[1]
+        await reviewer.press("up", "l")
+        assert reviewer.app.screen.filter.value == "chl"
+
+
+async def test_the_mouse_chooses_a_list_and_a_tab_also_during_a_search(console):
+    async with console("3") as reviewer:
+        await reviewer.pilot.click("ViewBar", offset=(30, 0))
+        await reviewer.press("slash")
+        assert reviewer.listed == ["superseded:style", "superseded:oncall"]
+        await reviewer.pilot.click("TabBar", offset=(16, 0))
+        await reviewer.settle()
+        assert reviewer.app.screen.name == "Inbox"
+
+
 async def test_links_can_be_walked(console):
-    async with console("3", "slash", *"migrations", "enter") as reviewer:
+    async with console("3", "slash", typed("migrations"), "enter") as reviewer:
         assert "Linked from cache" in reviewer.page_text
         await reviewer.press("enter")
         assert reviewer.listed == ["link:oncall", "link:cache"]
@@ -76,7 +94,7 @@ async def test_a_restore_can_be_undone(console, store):
     assert status(store, "style") == "superseded"
 
 
-@pytest.mark.parametrize("keys", [SUGGESTIONS, (*LINT, "slash", *"outdated", "enter")])
+@pytest.mark.parametrize("keys", [SUGGESTIONS, (*LINT, "slash", typed("outdated"), "enter")])
 async def test_one_key_confirms_a_suggestion(console, store, keys):
     async with console(*keys, "a") as reviewer:
         assert reviewer.listed == []
@@ -98,7 +116,7 @@ async def test_a_key_decides_only_the_versions_on_screen(console, store, note):
 
 
 async def test_lint_points_at_the_line_and_follows_an_edit(console, store, note):
-    async with console(*LINT, "slash", *"gone", "enter") as reviewer:
+    async with console(*LINT, "slash", typed("gone"), "enter") as reviewer:
         assert "6 ▶ 缓存偶尔过期" in reviewer.page_text
         note("gone").write_text("Back again.\n")
         store.changes.scan()
@@ -107,7 +125,7 @@ async def test_lint_points_at_the_line_and_follows_an_edit(console, store, note)
 
 
 FLOWS = {
-    "search": ("3", "slash", *"deploy"),
+    "search": ("3", "slash", typed("deploy")),
     "superseded": SUPERSEDED,
     "suggestions": SUGGESTIONS,
     "lint": (*LINT, "j"),
