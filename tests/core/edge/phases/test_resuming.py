@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 
 import pytest
 
@@ -116,28 +117,38 @@ def test_each_check_catches_a_faulty_collection(board, monkeypatch, check):
     assert CHECKS[check] in report.refusal().message
 
 
-@pytest.fixture
-def killed_at_every_step(prepared_once):
-    """Boards whose resume was killed in a real process, and whether it had touched the store."""
+@pytest.fixture(scope="module")
+def files_after_each_kill(prepared_once, tmp_path_factory):
+    """A copy of the board's files for each step at which a real process's resume was killed."""
     template, session, kept = prepared_once
+    copies = tmp_path_factory.mktemp("killed")
 
     def rebooted():
         board = template.restored(kept, session)
         board.reboot()
         return board
 
-    def trials():
-        for step in range(len(run(rebooted().resume).steps)):
-            board = rebooted()
+    def killed_at(step):
+        board = rebooted()
 
-            def write_and_die(at, board=board):
-                board.count(board.sectors_written(NUMBER) + KILLED_SECTORS)
-                kill(at)
+        def write_and_die(at):
+            board.count(board.sectors_written(NUMBER) + KILLED_SECTORS)
+            kill(at)
 
-            assert run(board.resume, at=step, fault=write_and_die).killed
-            yield board, board.scratch.tree() != session.tree
+        assert run(board.resume, at=step, fault=write_and_die).killed
+        return shutil.copytree(board.data.parent, copies / str(step), symlinks=True)
 
-    return trials()
+    # A kill just after an fsync leaves the same files as one just before it.
+    steps = run(rebooted().resume).steps
+    return [killed_at(n) for n in range(len(steps)) if n == 0 or steps[n - 1] != "fsync"]
+
+
+@pytest.fixture
+def killed_at_every_step(prepared_once, files_after_each_kill):
+    """Those boards, one after another, and whether the resume had touched the store."""
+    template, session, _ = prepared_once
+    boards = (template.restored(files, session) for files in files_after_each_kill)
+    return ((board, board.scratch.tree() != session.tree) for board in boards)
 
 
 def finish(board):
