@@ -2,11 +2,12 @@
 
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
 
-from signoff import ErrorCode
+from signoff import ErrorCode, Store
 from signoff.console.cli.program import root
 from signoff.console.demo import build_demo
 from signoff.core.settings import Settings
@@ -14,8 +15,6 @@ from tests.console.cli.program import Program
 
 PROJECT = Path(__file__).parents[1]
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
-# Its walk needs a git repository of its own, and runs beside the tests of goals.
-WALKED_ELSEWHERE = {"goals.md", "findings.md"}
 
 
 def blocks(page, language):
@@ -31,11 +30,22 @@ def each_page(wanted):
     return pytest.mark.parametrize("page", list(filter(wanted, PAGES)), ids=lambda page: page.name)
 
 
-@each_page(lambda page: commands(page, "console") and page.name not in WALKED_ELSEWHERE)
-def test_the_commands_of_a_page_run_in_the_demo(page, tmp_path):
+@pytest.fixture(scope="module")
+def built_demo(tmp_path_factory):
+    with build_demo(tmp_path_factory.mktemp("docs") / "demo", actor="reviewer") as store:
+        return store.root
+
+
+@pytest.fixture
+def demo(built_demo, tmp_path):
+    """A copy of the sample store, named as in the README."""
+    return shutil.copytree(built_demo, tmp_path / "memory", symlinks=True)
+
+
+@each_page(lambda page: commands(page, "console"))
+def test_the_commands_of_a_page_run_in_the_demo(page, demo):
     """`$ORDER` is the last order that a command made."""
-    build_demo(tmp_path / "demo", actor="reviewer").close()
-    signoff, order = Program(tmp_path / "demo"), ""
+    signoff, order = Program(demo), ""
     for command in commands(page, "console"):
         words = shlex.split(command.replace("$ORDER", order), comments=True)
         ran = signoff(*words, "--json")
@@ -52,10 +62,10 @@ def test_commands_that_cannot_run_here_at_least_parse(page, tmp_path):
         assert Program(tmp_path)(*words, "--help").code == 0, command
 
 
-def test_the_readme_example_runs(tmp_path, monkeypatch, capsys):
-    with build_demo(tmp_path / "memory", actor="reviewer") as store:
+def test_the_readme_example_runs(demo, monkeypatch, capsys):
+    with Store.open(demo, actor="reviewer") as store:
         waiting = store.changes.inbox_count()
-        monkeypatch.chdir(tmp_path)
+        monkeypatch.chdir(demo.parent)
         [example] = blocks(PAGES[0], "python")
         exec(example, {})
         assert capsys.readouterr().out.startswith("pending\n")

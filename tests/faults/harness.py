@@ -20,6 +20,7 @@ import shutil
 import signal
 import sqlite3
 import traceback
+from functools import partial
 from typing import Any, NamedTuple
 
 from signoff import SignoffError, Store
@@ -129,21 +130,22 @@ def run(operation, *, at=None, fault=kill, lasting=False, plain_renames=False):
     return Child(work, steps).wait()
 
 
-def at_every_step(template, operation, *, plain_renames=False, **how):
+def at_every_step(template, operation, *, plain_renames=False, only=None, **how):
     """For each step of `operation(root)`: a copy of `template` broken there, and the outcome.
 
-    Each copy takes the place of the one before.
+    Each copy takes the place of the one before. `only(steps)` gives the numbers of those to try.
     """
-
-    def trial(**options):
+    steps = steps_of(template, operation, plain_renames=plain_renames)
+    for number in only(steps) if only else range(len(steps)):
+        print(f"step {number}: {steps[number]}")  # pytest shows how far a failed test came
         root = copy_of(template)
-        return root, run(lambda: operation(root), plain_renames=plain_renames, **options)
+        yield root, run(partial(operation, root), at=number, plain_renames=plain_renames, **how)
 
-    _, rehearsal = trial()
+
+def steps_of(template, operation, *, plain_renames=False):
+    rehearsal = run(partial(operation, copy_of(template)), plain_renames=plain_renames)
     assert rehearsal.acknowledged, rehearsal.error
-    for number, step in enumerate(rehearsal.steps):
-        print(f"step {number}: {step}")  # pytest shows how far a failed test came
-        yield trial(at=number, **how)
+    return rehearsal.steps
 
 
 def trial_of(template):

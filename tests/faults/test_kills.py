@@ -2,11 +2,12 @@
 
 import os
 import random
+from functools import cache, partial
 
 import pytest
 
 from signoff import Store
-from tests.faults.harness import at_every_step, copy_of, open_store
+from tests.faults.harness import at_every_step, copy_of, open_store, steps_of
 from tests.faults.scenes import NOTES, SCENES, staged
 from tests.faults.soak import soak
 from tests.stores import Desk, files_in
@@ -17,23 +18,49 @@ def append_by_hand(file):
         opened.write("by hand\n")
 
 
-def distinct(trials):
-    """The kills that left something new in the folder, half-written files aside."""
-    last = None
-    for root, _ in trials:
-        left = {path: data for path, (data, _) in files_in(root).items() if ".part" not in path}
-        shape = sorted((path.split(".signoff-")[0], data or b"") for path, data in left.items())
-        if shape != last:
-            yield root
-        last = shape
+def not_after_a_sync(steps, start=0):
+    """A kill leaves the kernel's cache, so one just after a sync leaves what one before it does."""
+    return [n for n in range(start, len(steps)) if n == start or steps[n - 1] != "fsync"]
+
+
+@pytest.fixture(scope="module")
+def wrecked(tmp_path_factory):
+    """Gives a scene, and a fresh copy of each wreck that killing it can leave.
+
+    The kills are made once. Those that differ only in a half-written file count as one.
+    """
+
+    @cache
+    def kept(name, plain):
+        folder = tmp_path_factory.mktemp("wrecks")
+        scene, wrecks, last = staged(name, folder), [], None
+        how = {"plain_renames": plain, "only": not_after_a_sync}
+        for root, _ in at_every_step(scene.template, scene.operation, **how):
+            left = {path: data for path, (data, _) in files_in(root).items() if ".part" not in path}
+            shape = sorted((path.split(".signoff-")[0], data or b"") for path, data in left.items())
+            if shape != last:
+                wrecks.append(root.rename(folder / f"wreck-{len(wrecks)}"))
+            last = shape
+        assert len(wrecks) > 2
+        return scene, wrecks
+
+    def copies(name, plain=False):
+        scene, wrecks = kept(name, plain)
+        return scene, map(copy_of, wrecks)
+
+    return copies
 
 
 @pytest.mark.parametrize("plain", [False, True], ids=["renameat2", "plain renames"])
 @pytest.mark.parametrize("name", SCENES)
 def test_a_killed_write_is_done_whole_or_not_at_all(tmp_path, name, plain):
     scene = staged(name, tmp_path)
+    # Up to the first call of `renameat2`, a system without it does the same.
+    usual = steps_of(scene.template, scene.operation) if plain else ()
+    start = usual.index("renameat2") if "renameat2" in usual else 0
+    how = {"plain_renames": plain, "only": partial(not_after_a_sync, start=start)}
     done = []
-    for root, outcome in at_every_step(scene.template, scene.operation, plain_renames=plain):
+    for root, outcome in at_every_step(scene.template, scene.operation, **how):
         assert outcome.killed
         left = files_in(root)
         for path in scene.paths:
@@ -45,14 +72,14 @@ def test_a_killed_write_is_done_whole_or_not_at_all(tmp_path, name, plain):
 
 
 @pytest.mark.parametrize(("name", "plain"), [("move", False), ("merge", True), ("undo add", True)])
-def test_a_killed_recovery_is_recovered(tmp_path, name, plain):
-    scene = staged(name, tmp_path)
+def test_a_killed_recovery_is_recovered(wrecked, name, plain):
+    scene, wrecks = wrecked(name, plain)
 
     def recover(root):
         open_store(root).close()
 
-    for wreck in distinct(at_every_step(scene.template, scene.operation, plain_renames=plain)):
-        trials = at_every_step(wreck, recover, plain_renames=plain)
+    for wreck in wrecks:
+        trials = at_every_step(wreck, recover, plain_renames=plain, only=not_after_a_sync)
         first, *others = [scene.settled(root) for root, _ in trials]
         assert all(side == first for side in others)
 
@@ -61,9 +88,9 @@ def test_a_killed_recovery_is_recovered(tmp_path, name, plain):
     ("name", "plain"),
     [("add", False), ("merge", False), ("delete", False), ("move", False), ("group", True)],
 )
-def test_an_edit_between_the_kill_and_the_reopening_is_recorded_as_only_that(tmp_path, name, plain):
-    scene = staged(name, tmp_path)
-    for wreck in distinct(at_every_step(scene.template, scene.operation, plain_renames=plain)):
+def test_an_edit_between_the_kill_and_the_reopening_is_recorded_as_only_that(wrecked, name, plain):
+    scene, wrecks = wrecked(name, plain)
+    for wreck in wrecks:
         for path in scene.paths:
             if (wreck / path).exists():
                 root = copy_of(wreck)
@@ -74,9 +101,9 @@ def test_an_edit_between_the_kill_and_the_reopening_is_recorded_as_only_that(tmp
                 assert (root / path).read_bytes() == (wreck / path).read_bytes()
 
 
-def test_edits_on_both_sides_of_a_half_made_move_are_all_kept(tmp_path):
-    scene = staged("move", tmp_path)
-    for root in distinct(at_every_step(scene.template, scene.operation)):
+def test_edits_on_both_sides_of_a_half_made_move_are_all_kept(wrecked):
+    _, wrecks = wrecked("move")
+    for root in wrecks:
         for file in list(root.rglob("*.md")):
             append_by_hand(file)
         edited = {file: file.read_bytes() for file in root.rglob("*.md")}
@@ -88,11 +115,11 @@ def test_edits_on_both_sides_of_a_half_made_move_are_all_kept(tmp_path):
 
 
 @pytest.mark.parametrize("kind", ["folder", "pipe", "link", "nothing"])
-def test_recovery_leaves_alone_whatever_took_a_notes_place(tmp_path, kind):
-    scene = staged("group", tmp_path)
+def test_recovery_leaves_alone_whatever_took_a_notes_place(wrecked, tmp_path, kind):
+    _, wrecks = wrecked("group")
     elsewhere = tmp_path / "elsewhere.md"
     elsewhere.write_text(NOTES["index"])
-    for root in distinct(at_every_step(scene.template, scene.operation)):
+    for root in wrecks:
         place = root / "index.md"
         place.unlink()
         if kind == "link":
@@ -107,9 +134,9 @@ def test_recovery_leaves_alone_whatever_took_a_notes_place(tmp_path, kind):
     assert elsewhere.read_text() == NOTES["index"]
 
 
-def test_a_half_made_move_is_finished_even_if_its_scratch_files_were_cleaned_away(tmp_path):
-    scene = staged("move", tmp_path)
-    for root in distinct(at_every_step(scene.template, scene.operation)):
+def test_a_half_made_move_is_finished_even_if_its_scratch_files_were_cleaned_away(wrecked):
+    scene, wrecks = wrecked("move")
+    for root in wrecks:
         for scratch in list(root.rglob(".signoff-*")):
             scratch.unlink()
         scene.settled(root)

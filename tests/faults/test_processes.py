@@ -8,7 +8,7 @@ from collections import Counter
 from contextlib import suppress
 
 from signoff import SignoffError
-from tests.faults.harness import Child, at_every_step, copy_of, open_store, run, trial_of
+from tests.faults.harness import Child, at_every_step, copy_of, open_store, run, steps_of, trial_of
 from tests.faults.scenes import staged
 from tests.stores import Desk
 
@@ -91,9 +91,8 @@ def test_a_store_that_is_already_open_takes_over_from_a_killed_holder_of_the_loc
             changes.accept(*scene.orders)
         return changes.merge("index", "waits").state
 
-    root = copy_of(scene.template)
-    steps = run(lambda: scene.operation(root)).steps
-    for number in range(len(steps)):
+    root = trial_of(scene.template)
+    for number in range(len(steps_of(scene.template, scene.operation))):
         copy_of(scene.template)
         waiting = Child(lambda: survivor(root))
         os.waitpid(waiting.pid, os.WUNTRACED)
