@@ -1,5 +1,6 @@
 """`store.progress.quota`: whether to run, what has been spent, and charging a run once."""
 
+from itertools import pairwise
 from pathlib import Path
 
 from signoff.core.changes.context import Context
@@ -41,8 +42,8 @@ class Quotas:
         """The slots spent in each of so many equal parts of the window, oldest first."""
         goal, now = self._tables.goal(goal_id), self._context.now()
         edges = (now - goal.quota.window * (1 - step / periods) for step in range(periods + 1))
-        totals = [self._tables.spent_by(goal.id, edge) for edge in edges]
-        return tuple(totals[step + 1] - totals[step] for step in range(periods))
+        totals = (self._tables.spent_by(goal.id, edge) for edge in edges)
+        return tuple(after - before for before, after in pairwise(totals))
 
     def spend(
         self,
@@ -107,8 +108,7 @@ class Quotas:
 
     def resume(self, goal_id: str) -> QuotaStatus:
         """Give back the compute that the goal had before its pause."""
-        quota = self._tables.goal(goal_id).quota
-        return self.set(goal_id, compute=quota.compute or quota.paused_from)
+        return self.set(goal_id, compute=self._tables.goal(goal_id).quota.paused_from)
 
 
 def require_workspace(there: Workspace, here: Workspace, what: str) -> None:

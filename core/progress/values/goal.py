@@ -60,7 +60,7 @@ class Quota(Given):
     slot_minutes: float = Field(1, ge=0.001)
     fixed_slots: int | None = Field(None, ge=0, le=MOST_SLOTS)
     paused_from: float | None = None
-    """The compute that it had before a pause."""
+    """While it is paused, the compute that it had before."""
 
     @property
     def window(self) -> timedelta:

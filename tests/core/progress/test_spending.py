@@ -1,3 +1,6 @@
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from signoff.core.progress.values.goal import MOST_SLOTS
@@ -50,6 +53,13 @@ def test_resuming_a_goal_that_is_not_paused_changes_nothing(desk, quota):
     quota.set("atlas", compute=0.5)
     revision = desk.store.revision()
     assert (quota.resume("atlas").compute, desk.store.revision()) == (0.5, revision)
+
+
+def test_status_and_should_run_answer_while_another_program_writes(desk, quota):
+    with closing(sqlite3.connect(desk.root / ".signoff/ledger.db")) as writer:
+        writer.execute("BEGIN IMMEDIATE")
+        assert quota.status("atlas").spent_slots == 0
+        assert quota.should_run("atlas").should_run
 
 
 def test_history_puts_each_spend_in_its_part_of_the_window(desk, quota):
