@@ -38,6 +38,15 @@ def test_a_true_fix_must_still_keep_within_bounds(project, stopped, files, cause
     stopped(cause, "closure_failed")
 
 
+@pytest.mark.parametrize(
+    ("terms", "quoted"), [({}, "nothing"), ({"may_change": ["a.ini", "qa"]}, "a.ini, qa")]
+)
+def test_the_verdict_quotes_what_the_fixer_was_trusted_to_edit(project, terms, quoted):
+    project.file(only(MANUAL, **terms))
+    [_, configuration] = project.check().checks[3].evidence
+    assert configuration.rule == f"may_change: {quoted}"
+
+
 def test_an_empty_patch_fails_even_a_contract_that_holds(project, stopped):
     project.commit(FIX)
     project.file(only(GREP, **INLINE))
