@@ -97,4 +97,5 @@ def _wrong_usage(error: click.UsageError) -> SignoffError:
         hint = error.ctx.command.usage_hint(error.ctx.command_path)
     else:
         hint = root.usage_hint(PROGRAM)
-    return SignoffError(ErrorCode.USAGE, error.format_message(), hint)
+    # click puts each choice of a missing argument on a line of its own.
+    return SignoffError(ErrorCode.USAGE, error.format_message().replace("\n\t", " "), hint)

@@ -68,9 +68,8 @@ def with_refusals(
     for typed, refusal in refusals.items():
         call.explain(refusal, [typed])
     refused = [{**refusal_keys(refusal), key: typed} for typed, refusal in refusals.items()]
-    return Reply(
-        {**reply.data, "refused": refused}, reply.show, next(iter(refusals.values()), None)
-    )
+    first = next(iter(refusals.values()), None)
+    return Reply({**reply.data, "refused": refused}, reply.show, first)
 
 
 def show_refusals(out: Printer, refusals: Mapping[str, SignoffError]) -> None:
@@ -91,9 +90,8 @@ def _show_orders(out: Printer, outcome: str, orders: Sequence[Order], named: Seq
         word = _word(order, outcome)
         if order.id in unnamed:
             flags = f" flagged {', '.join(order.flags)}" if order.flags else ""
-            out.line(
-                (f"{word}, with its group: ", "warning bold"), *summary(order), (flags, "warning")
-            )
+            label = f"{word}, with its group: "
+            out.line((label, "warning bold"), *summary(order), (flags, "warning"))
         else:
             out.line((f"{word}: ", "good bold"), *summary(order))
     if written := [order.id for order in unnamed.values() if order.state == "executed"]:

@@ -66,6 +66,10 @@ def test_wrong_usage_is_answered_with_an_example(signoff):
     assert "B merge" in signoff.refused("usage", "inbox", "--class", "merge")["message"]
 
 
+def test_the_choices_of_a_missing_argument_stay_on_its_line(signoff):
+    assert signoff.refused("usage", "completion")["message"].endswith("from: bash, zsh, fish")
+
+
 def test_a_group_alone_is_wrong_usage(signoff):
     signoff.refused("usage", "note")
     assert "Name a command: add, delete" in signoff("note").err
