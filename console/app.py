@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from asyncio import to_thread
-from collections.abc import Iterable
+import asyncio
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -37,7 +37,12 @@ class SignoffApp(ThemedApp[None]):
     DEFAULT_MODE = next(iter(TABS))
 
     def __init__(
-        self, store: Store, *, preferences: Path | None = None, watch: bool = True
+        self,
+        store: Store,
+        *,
+        preferences: Path | None = None,
+        watch: bool = True,
+        on_first_rows: Callable[[], object] = lambda: None,
     ) -> None:
         super().__init__(preferences)
         self.store = store
@@ -45,15 +50,21 @@ class SignoffApp(ThemedApp[None]):
         self.drafts = Drafts()
         self.key_time = 0.0
         """When the key now being handled was pressed, which may be a while ago."""
+        self.has_drawn = asyncio.Event()
         self._watches = watch
+        self._after_first_rows = on_first_rows
         self._follows = False
         self._counted_at: tuple[int, str] | None = None
         self._closing_down = Event()
+
+    def on_ready(self) -> None:
+        self.call_after_refresh(self.has_drawn.set)
 
     async def follow_the_store(self) -> None:
         """Called once a tab has drawn its first rows, so that nothing here delays them."""
         if not self._follows:
             self._follows = True
+            self._after_first_rows()
             self.set_interval(POLL_SECONDS, self.catch_up)
             if self._watches:
                 self.run_worker(self._record_outside_edits, group="watch", thread=True)
@@ -70,7 +81,9 @@ class SignoffApp(ThemedApp[None]):
     async def catch_up(self) -> None:
         """Have the open tab read again if the ledger has grown, or its ages are out of date."""
         try:
-            revision, now = await to_thread(lambda: (self.store.revision(), self.store.now()))
+            revision, now = await asyncio.to_thread(
+                lambda: (self.store.revision(), self.store.now())
+            )
         except SignoffError as error:
             self.exit(return_code=1, message=one_line(f"{error.message} {error.hint}"))
             return
@@ -85,7 +98,7 @@ class SignoffApp(ThemedApp[None]):
         from signoff.console.screens.notes.seen import fresh_count
 
         with suppress(SignoffError):
-            fresh = await to_thread(fresh_count, self.store)
+            fresh = await asyncio.to_thread(fresh_count, self.store)
             for screen in self.screen_stack:
                 for bar in screen.query(TabBar):
                     bar.show_counts({"Notes": fresh})

@@ -3,7 +3,6 @@
 from importlib import import_module
 
 from signoff.core import limits
-from signoff.core.changes import intents
 from signoff.core.changes.context import Context
 from signoff.core.errors import ErrorCode, SignoffError
 from signoff.core.trust import requests
@@ -65,6 +64,8 @@ class Requests:
         return self._answer(request, RequestState.WITHDRAWN, reason, None)
 
     def _answer(self, typed: str, state: RequestState, reason: str, choice: str | None) -> Request:
+        from signoff.core.changes import intents
+
         context = self._context
         reason = limits.checked_reason(reason)
         with intents.locked(context):

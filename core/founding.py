@@ -1,12 +1,12 @@
 """Finding, creating and opening a store's `.signoff/`."""
 
+from __future__ import annotations
+
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from signoff.core.changes import adopting, writing
 from signoff.core.changes.context import Context
-from signoff.core.changes.draft import Draft
-from signoff.core.changes.orders import Order
 from signoff.core.clock import Clock, NewId, random_id, system_clock
 from signoff.core.errors import ErrorCode, SignoffError, disk_error
 from signoff.core.ledger import schema
@@ -14,11 +14,15 @@ from signoff.core.ledger.blobs import Blobs
 from signoff.core.ledger.database import Database
 from signoff.core.ledger.ledger import LEDGER_FILE, Ledger
 from signoff.core.ledger.lock import WriteLock
-from signoff.core.notes.durable import sync_folder
 from signoff.core.notes.folder import HOME, Folder, Skipped
 from signoff.core.projection import Tables
 from signoff.core.settings import SETTINGS_FILE, STARTER, Settings, load_settings
 from signoff.core.trust.actors import Role, checked_name, roles_given
+
+if TYPE_CHECKING:
+    from signoff.core.changes.adopting import Progress
+    from signoff.core.changes.draft import Draft
+    from signoff.core.changes.orders import Order
 
 
 def nearest(start: Path) -> Path | None:
@@ -46,8 +50,10 @@ def found(
     actor: str,
     clock: Clock | None,
     new_id: NewId | None,
-    progress: adopting.Progress | None,
+    progress: Progress | None,
 ) -> tuple[Context, tuple[Skipped, ...]]:
+    from signoff.core.changes import adopting, writing
+
     root = _real(folder)
     checked_name(actor)
     make_home(root)
@@ -70,6 +76,8 @@ def found(
 
 
 def make_home(root: Path) -> None:
+    from signoff.core.notes.durable import sync_folder
+
     home = root / HOME
     try:
         root.mkdir(parents=True, exist_ok=True)

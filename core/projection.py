@@ -7,7 +7,6 @@ from signoff.core.ledger.blobs import Blobs
 from signoff.core.ledger.database import Database
 from signoff.core.ledger.records import Record
 from signoff.core.notes.index import NoteIndex
-from signoff.core.recall.search import search_index
 
 _FOLLOWERS = {
     "actor": "signoff.core.trust.actors",
@@ -40,4 +39,6 @@ class Tables:
             import_module(_FOLLOWERS[subject]).apply(self._db, record)
 
     def catch_up(self) -> None:
+        from signoff.core.recall.search import search_index
+
         search_index.follow(self._db, self._blobs, self.index.catch_up())

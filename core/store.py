@@ -9,8 +9,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from signoff.core import founding
-from signoff.core.changes import intents
-from signoff.core.changes.adopting import Progress
 from signoff.core.changes.context import Context
 from signoff.core.changes.desk import Changes
 from signoff.core.clock import Clock, NewId
@@ -22,6 +20,7 @@ if TYPE_CHECKING:
     from signoff.core.answering import Requests
     from signoff.core.backups.desk import Backups
     from signoff.core.backups.results import Restored
+    from signoff.core.changes.adopting import Progress
     from signoff.core.changes.announcements import Announcements
     from signoff.core.changes.outcomes import Outcomes
     from signoff.core.closure.desk import Findings
@@ -72,7 +71,10 @@ class Store:
     ) -> Self:
         """Open a store, and settle any write that was cut short."""
         context = founding.opened(Path(folder), actor, clock, new_id)
-        intents.recover(context)
+        if context.db.value("SELECT 1 FROM intents"):
+            from signoff.core.changes import intents
+
+            intents.recover(context)
         return cls(context)
 
     @staticmethod

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,12 +20,19 @@ def has_screen(call: Call) -> bool:
 
 
 def run_console(store: Store) -> None:
+    # All that is made before the first frame lives on, so looking for garbage only delays it.
+    gc.disable()
     from signoff.console.app import SignoffApp
 
-    app = SignoffApp(store)
+    app = SignoffApp(store, on_first_rows=_collect_from_now_on)
     app.run()
     if app.return_code:
         raise SystemExit(app.return_code)
+
+
+def _collect_from_now_on() -> None:
+    gc.freeze()
+    gc.enable()
 
 
 def no_screen() -> SignoffError:

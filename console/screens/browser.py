@@ -4,8 +4,9 @@ It knows what the reviewer has had in front of them. `seen` gives a detail only 
 and only to a key that was pressed after that.
 """
 
-from asyncio import Lock, to_thread
+from asyncio import Event, Lock, to_thread, wait_for
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
@@ -19,6 +20,7 @@ from signoff.console.widgets.row_list import Row
 from signoff.core.errors import SignoffError
 
 FIRST_PAGE = 100
+_UNNOTICED_SECONDS = 0.1
 _AGES_LAST = timedelta(seconds=30)
 
 
@@ -133,9 +135,13 @@ class Browser(Panes[Row], Generic[Row, Detail]):
             self._revision, self.now = revision, now
             self.run_worker(self._reload())
 
-    def on_mount(self) -> None:
+    async def on_mount(self) -> None:
         self.title_list("Reading…")
-        self.run_worker(self._open_with_first_page())
+        has_rows = Event()
+        self.run_worker(self._open_with_first_page(has_rows))
+        # Rows that come at once are in the first frame, so no empty list flashes by.
+        with suppress(TimeoutError):
+            await wait_for(has_rows.wait(), _UNNOTICED_SECONDS)
 
     def on_screen_resume(self) -> None:
         if self._revision is not None:
@@ -146,14 +152,19 @@ class Browser(Panes[Row], Generic[Row, Detail]):
             self._asked_for = row.key
             self.run_worker(self._load_detail(row.key))
 
-    async def _open_with_first_page(self) -> None:
-        await self._reload(FIRST_PAGE)
+    async def _open_with_first_page(self, has_rows: Event) -> None:
+        async with self._list_lock:
+            await self._load_rows(FIRST_PAGE)
+        has_rows.set()
+        # The first detail loads much of the engine, which would hold that frame up.
+        await self.shell.has_drawn.wait()
+        await self._load_detail()
         await self.shell.follow_the_store()
         await self._reload()
 
-    async def _reload(self, limit: int | None = None) -> None:
+    async def _reload(self) -> None:
         async with self._list_lock:
-            await self._load_rows(limit)
+            await self._load_rows()
         await self._load_detail()
 
     async def _load_rows(self, limit: int | None = None) -> None:

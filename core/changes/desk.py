@@ -1,27 +1,26 @@
-"""`store.changes`: propose, review, decide and roll back."""
+"""`store.changes`: propose, review, decide and roll back.
+
+Each kind of work is imported on first use, so that listing the inbox loads no code that writes.
+"""
 
 from collections.abc import Collection, Iterator, Mapping
 from datetime import datetime
 from threading import Event
-from typing import Unpack
+from typing import Any, Unpack
 
-from signoff.core.changes import (
-    accepting,
-    blame,
-    deciding,
-    outside,
-    proposing,
-    review,
-    watching,
-    writing,
-)
 from signoff.core.changes.checks import checked_fields
 from signoff.core.changes.context import Context
+from signoff.core.changes.options import ProposalOptions
 from signoff.core.changes.orders import Action, Meta, Order, RollbackStatus
-from signoff.core.changes.proposing import ProposalOptions
-from signoff.core.changes.results import BlameLine, OrderRow, Review, RollbackPreview, RolledBack
+from signoff.core.changes.results import (
+    BlameLine,
+    OrderRow,
+    Review,
+    RollbackPreview,
+    RolledBack,
+    Scan,
+)
 from signoff.core.changes.table import OrderFilter
-from signoff.core.changes.undo import rollback
 from signoff.core.trust.risk import ChangeClass
 
 
@@ -34,21 +33,21 @@ class Changes:
     # Proposing. Each returns the order: executed where the tier allows it, else pending.
 
     def add(self, note: str, text: str | bytes, **options: Unpack[ProposalOptions]) -> Order:
-        return proposing.propose(self._context, Action.ADD, note, options, text=text)
+        return self._propose(Action.ADD, note, options, text=text)
 
     def merge(self, note: str, text: str | bytes, **options: Unpack[ProposalOptions]) -> Order:
         """Append `text` to the note as one marked list item."""
-        return proposing.propose(self._context, Action.MERGE, note, options, text=text)
+        return self._propose(Action.MERGE, note, options, text=text)
 
     def rewrite(self, note: str, text: str | bytes, **options: Unpack[ProposalOptions]) -> Order:
-        return proposing.propose(self._context, Action.REWRITE, note, options, text=text)
+        return self._propose(Action.REWRITE, note, options, text=text)
 
     def move(self, note: str, new_id: str, **options: Unpack[ProposalOptions]) -> Order:
         """Rename the note and rewrite the links to it."""
-        return proposing.propose(self._context, Action.MOVE, note, options, new_id=new_id)
+        return self._propose(Action.MOVE, note, options, new_id=new_id)
 
     def delete(self, note: str, **options: Unpack[ProposalOptions]) -> Order:
-        return proposing.propose(self._context, Action.DELETE, note, options)
+        return self._propose(Action.DELETE, note, options)
 
     def set(
         self,
@@ -60,7 +59,12 @@ class Changes:
         **options: Unpack[ProposalOptions],
     ) -> Order:
         meta = Meta(fields=checked_fields(importance, lifecycle, status))
-        return proposing.propose(self._context, Action.SET, note, options, meta=meta)
+        return self._propose(Action.SET, note, options, meta=meta)
+
+    def _propose(self, action: Action, note: str, options: ProposalOptions, **given: Any) -> Order:
+        from signoff.core.changes import proposing
+
+        return proposing.propose(self._context, action, note, options, **given)
 
     # Deciding. Each order has its own outcome, and a group has one. If any is refused,
     # `PartlyRefusedError` carries the refusals beside the orders that went through.
@@ -85,6 +89,8 @@ class Changes:
         began from, if not the order's base. `into` merges a deferred proposal into that note, and
         `expect` is then that note's version. `edited`, `hunks` and `into` are for one order.
         """
+        from signoff.core.changes import accepting
+
         terms = accepting.Terms(
             reason, expect, edited, edited_from, tuple(sorted(hunks)), force, override, into
         )
@@ -92,23 +98,33 @@ class Changes:
 
     def reject(self, *orders: str, reason: str, seen: Collection[str] | None = None) -> list[Order]:
         """`seen` names every order that the reviewer saw: a group that has grown is refused."""
+        from signoff.core.changes import deciding
+
         return deciding.reject(self._context, orders, reason, seen)
 
     def close_as_no_op(self, *orders: str, reason: str = "") -> list[Order]:
         """Close orders that say nothing new, without counting them as rejected."""
+        from signoff.core.changes import deciding
+
         return deciding.close_as_no_op(self._context, orders, reason)
 
     def reopen(self, *orders: str) -> list[Order]:
         """Put rejected orders, or outside edits that were kept, back in the inbox."""
+        from signoff.core.changes import deciding
+
         return deciding.reopen(self._context, orders)
 
     def withdraw(self, *orders: str, reason: str = "") -> list[Order]:
         """Take back one's own pending orders."""
+        from signoff.core.changes import deciding
+
         return deciding.withdraw(self._context, orders, reason)
 
     # Rolling back. All or nothing. `expect` is the `versions` of the preview that was shown.
 
     def preview_rollback(self, *orders: str) -> RollbackPreview:
+        from signoff.core.changes.undo import rollback
+
         return rollback.preview(self._context, orders)
 
     def rollback(
@@ -119,12 +135,16 @@ class Changes:
         expect: Mapping[str, str] | None = None,
     ) -> RolledBack:
         """Undo orders, newest first, with their groups, and keep all later work."""
+        from signoff.core.changes.undo import rollback
+
         return rollback.execute(self._context, orders, reason=reason, force=force, expect=expect)
 
     def done_by(
         self, actor: str, *, since: datetime | None = None, run: str | None = None
     ) -> list[str]:
         """The ids of what one actor did, for `rollback` and `preview_rollback`."""
+        from signoff.core.changes.undo import rollback
+
         return rollback.done_by(self._context, actor, since, run)
 
     def in_batch(self, order: str) -> list[str]:
@@ -132,6 +152,8 @@ class Changes:
         return self._context.orders.batch_of(self._context.orders.find(order))
 
     def rollback_status(self, order: str) -> RollbackStatus:
+        from signoff.core.changes.undo import rollback
+
         return rollback.status(self._context, self._context.orders.find(order))
 
     # Reading. None of these takes the lock. `after` is the id that the last page ended with.
@@ -141,6 +163,8 @@ class Changes:
         return self.review(order).order
 
     def review(self, order: str) -> Review:
+        from signoff.core.changes import review
+
         return review.review(self._context, self._context.orders.find(order))
 
     def inbox(
@@ -153,6 +177,8 @@ class Changes:
         after: str | None = None,
     ) -> list[Order]:
         """What waits for a person, oldest first, each as `get` gives it."""
+        from signoff.core.changes import review
+
         found = self._context.orders.waiting(OrderFilter(actor, change_class, since, limit, after))
         return [review.review(self._context, order, related=False).order for order in found]
 
@@ -167,6 +193,8 @@ class Changes:
         after: str | None = None,
     ) -> list[Order]:
         """Orders in any state, newest first. A note's log follows it through renames."""
+        from signoff.core.changes import blame
+
         among = None if note is None else blame.orders_on(self._context, note)
         found = self._context.orders.latest(
             OrderFilter(actor, change_class, since, limit, after), among
@@ -183,6 +211,8 @@ class Changes:
         after: str | None = None,
     ) -> list[Order]:
         """Executed orders, newest first, each with its `rollback_status`."""
+        from signoff.core.changes.undo import rollback
+
         found = self._context.orders.executed(OrderFilter(actor, change_class, since, limit, after))
         return [
             self._context.shown(order, rollback_status=rollback.status(self._context, order))
@@ -208,18 +238,26 @@ class Changes:
 
     def history_rows(self, note: str | None = None, limit: int | None = None) -> list[OrderRow]:
         """Every order that was decided or executed, in brief, the latest first."""
+        from signoff.core.changes import blame
+
         among = None if note is None else blame.orders_on(self._context, note)
         return self._context.orders.settled_rows(among, limit)
 
     def blame(self, note: str) -> list[BlameLine]:
+        from signoff.core.changes import blame
+
         return blame.blame(self._context, note)
 
     # Outside edits
 
-    def scan(self) -> outside.Scan:
+    def scan(self) -> Scan:
         """Record every edit that was made behind the engine's back."""
+        from signoff.core.changes import writing
+
         return writing.scan(self._context)
 
-    def watch(self, stop: Event | None = None) -> Iterator[outside.Scan]:
+    def watch(self, stop: Event | None = None) -> Iterator[Scan]:
         """Scan once, then record outside edits as they happen, until `stop` is set."""
+        from signoff.core.changes import watching
+
         return watching.watch(self._context, stop)

@@ -50,10 +50,9 @@ def locked(context: Context, *, wait: bool = True) -> Iterator[None]:
 
 def recover(context: Context) -> None:
     """On opening. A live writer settles its own intent, and reading never waits for one."""
-    if context.db.value("SELECT 1 FROM intents"):
-        # What stops recovery stops the next write too, which then reports it.
-        with suppress(SignoffError), locked(context, wait=False):
-            pass
+    # What stops recovery stops the next write too, which then reports it.
+    with suppress(SignoffError), locked(context, wait=False):
+        pass
 
 
 def commit(draft: Draft) -> None:

@@ -10,6 +10,7 @@ from signoff.core.changes.actions.impact import impact_of
 from signoff.core.changes.context import Context
 from signoff.core.changes.draft import Draft, Edit
 from signoff.core.changes.orders import CLASS_OF, Action, Kind, Order, State
+from signoff.core.changes.results import Scan
 from signoff.core.errors import SignoffError
 from signoff.core.ledger.blobs import ABSENT, version_of
 from signoff.core.notes.folder import FileState, Skipped
@@ -17,11 +18,6 @@ from signoff.core.notes.ids import id_of
 from signoff.core.trust.actors import OUTSIDE
 from signoff.core.trust.protection import protections
 from signoff.core.trust.risk import Flag
-
-
-class Scan(NamedTuple):
-    orders: list[Order]
-    skipped: list[Skipped]
 
 
 class Survey(NamedTuple):

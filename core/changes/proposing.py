@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Iterable
 from operator import attrgetter
-from typing import TypedDict
 
 from signoff.core import limits
 from signoff.core.changes import accepting, deciding, events, intents, review, writing
@@ -13,6 +12,7 @@ from signoff.core.changes.admission import admit, off_plan
 from signoff.core.changes.checks import check_item, checked_version
 from signoff.core.changes.context import Context
 from signoff.core.changes.draft import Draft
+from signoff.core.changes.options import ProposalOptions
 from signoff.core.changes.orders import CLASS_OF, Action, Kind, Meta, Order, State
 from signoff.core.errors import ErrorCode, SignoffError
 from signoff.core.ledger.blobs import ABSENT, version_of
@@ -20,24 +20,6 @@ from signoff.core.ledger.records import Event
 from signoff.core.notes.ids import id_of, invalid_id, key_of, typed_path
 from signoff.core.trust.actors import Role
 from signoff.core.trust.tiers import Ruling
-
-
-class ProposalOptions(TypedDict, total=False):
-    reason: str
-    run: str | None
-    """A label for the agent's conversation or job, to roll back by."""
-    base: str | None
-    """The hash of the version that was read. Work done since then is kept."""
-    group: str | None
-    """A label. One actor's pending orders with the same label are decided together."""
-    last_in_group: bool
-    """The group is complete, so the tier may let it through. Until then a group waits."""
-    revises: str | None
-    """The order that this one replaces."""
-    accept: bool
-    """For reviewers: decide at once."""
-    override: bool
-    """With `accept`: also where a protection is at stake."""
 
 
 def propose(

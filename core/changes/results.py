@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from signoff.core.changes.orders import Action, Kind, Order, RollbackMethod, RollbackStatus, State
 from signoff.core.errors import SignoffError
 from signoff.core.model import Model
+from signoff.core.notes.folder import Skipped
 
 if TYPE_CHECKING:
     from signoff.core.changes.text.diff import FileDiff
@@ -125,6 +126,13 @@ class RolledBack:
     replayed: bool
     readings: Readings | None
     """None when there was nothing to undo."""
+
+
+class Scan(NamedTuple):
+    """The outside edits that were recorded, and the files that could not be."""
+
+    orders: list[Order]
+    skipped: list[Skipped]
 
 
 class BlameLine(Model):

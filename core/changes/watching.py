@@ -7,6 +7,7 @@ from threading import Event
 
 from signoff.core.changes import intents, outside, writing
 from signoff.core.changes.context import Context
+from signoff.core.changes.results import Scan
 from signoff.core.errors import ErrorCode, SignoffError, disk_error
 from signoff.core.notes.folder import Skipped
 from signoff.core.notes.ids import fold, is_markdown, path_problem
@@ -23,7 +24,7 @@ _Changed = set[str] | None
 """Paths, or None where anything may have changed."""
 
 
-def watch(context: Context, stop: Event | None) -> Iterator[outside.Scan]:
+def watch(context: Context, stop: Event | None) -> Iterator[Scan]:
     """Gives the first scan, then each that has news. What cannot be recorded now is tried again."""
     backlog: _Changed = set()
     batch, last_edit, retry_at = None, 0.0, 0.0
@@ -42,12 +43,12 @@ def watch(context: Context, stop: Event | None) -> Iterator[outside.Scan]:
                 continue
             if error.code not in _MAY_PASS:
                 raise
-            scan = outside.Scan([], [Skipped(".", error.message)])
+            scan = Scan([], [Skipped(".", error.message)])
         news = [skipped for skipped in scan.skipped if skipped not in (told or ())]
         if scan.orders and told is not None:
             batch, last_edit = scan.orders[0].batch, time.monotonic()
         if scan.orders or news or told is None:
-            yield outside.Scan(scan.orders, news)
+            yield Scan(scan.orders, news)
         told = set(scan.skipped)
 
 
@@ -86,7 +87,7 @@ def _changes(context: Context, stop: Event | None) -> Iterator[_Changed]:
             return
 
 
-def _record(context: Context, paths: _Changed, batch: str | None) -> outside.Scan:
+def _record(context: Context, paths: _Changed, batch: str | None) -> Scan:
     """A folder that came or went reports only itself, so that takes a scan.
 
     The lock is not waited for, so that a watcher can always be stopped.
@@ -95,7 +96,7 @@ def _record(context: Context, paths: _Changed, batch: str | None) -> outside.Sca
         return writing.scan(context, batch, wait=False)
     notes = [p for p in paths if is_markdown(p) and not context.folder.inner_store(p)]
     if not notes:
-        return outside.Scan([], [])
+        return Scan([], [])
     with intents.locked(context, wait=False):
         return outside.record(context, sorted(notes), batch)
 

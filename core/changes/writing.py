@@ -7,6 +7,7 @@ from signoff.core.changes import intents, outside
 from signoff.core.changes.context import Context
 from signoff.core.changes.draft import Draft, Edit
 from signoff.core.changes.orders import FileChange
+from signoff.core.changes.results import Scan
 from signoff.core.errors import ErrorCode, SignoffError
 from signoff.core.ledger.blobs import version_of
 from signoff.core.notes.folder import FileState
@@ -75,11 +76,11 @@ def write(context: Context, plan: Callable[[Draft], Result]) -> Result:
     )
 
 
-def scan(context: Context, batch: str | None = None, *, wait: bool = True) -> outside.Scan:
+def scan(context: Context, batch: str | None = None, *, wait: bool = True) -> Scan:
     """Record every outside edit. The folder is walked before the lock is taken."""
     found = outside.survey(context)
     if not found.suspects:
-        return outside.Scan([], found.skipped)
+        return Scan([], found.skipped)
     with intents.locked(context, wait=wait):
         recorded = outside.record(context, found.suspects, batch)
-    return outside.Scan(recorded.orders, found.skipped + recorded.skipped)
+    return Scan(recorded.orders, found.skipped + recorded.skipped)

@@ -1,8 +1,8 @@
 """The edits that agents ask for, turned into a note's whole new text."""
 
 from signoff.core import limits
+from signoff.core.changes.options import ProposalOptions
 from signoff.core.changes.orders import Order
-from signoff.core.changes.proposing import ProposalOptions
 from signoff.core.errors import ErrorCode, SignoffError
 from signoff.core.ledger.blobs import ABSENT, version_of
 from signoff.core.notes.parsed import text_of

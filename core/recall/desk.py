@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Unpack
 
 from signoff.core.changes.context import Context
-from signoff.core.changes.proposing import ProposalOptions
+from signoff.core.changes.options import ProposalOptions
 from signoff.core.recall.search.query import Query
 from signoff.core.recall.search.ranking import Hit, search
 

@@ -1,52 +1,54 @@
 """The console's first frame, and moving to the next diff. Run as a module, it opens one store."""
 
 import asyncio
+import os
+import pty
 import statistics
 import subprocess
 import sys
 import tempfile
+import termios
 import time
 from pathlib import Path
 
 from tests.bench.pairs import paired
+from tests.bench.read_rows import AS_REVIEWER, SIGNOFF
 
-_EMPTY_APP = """
-import os, time
+_FIRST_ROW = "note-0"
+# It shows one word, so that its first frame can be told as the console's is.
+_EMPTY_APP = f"""
 from textual.app import App
+from textual.widget import Widget
+
+class Word(Widget):
+    def render(self):
+        return "{_FIRST_ROW}"
 
 class Empty(App):
-    def on_ready(self):
-        print(time.time(), file=__import__("sys").__stdout__, flush=True)
-        os._exit(0)
+    def compose(self):
+        yield Word()
 
-Empty().run(headless=True, size=(140, 38))
-"""
-
-# The clock stops when rows are painted, and not at the bare frame that comes before them.
-_CONSOLE = """
-import os, sys, time
-from pathlib import Path
-from signoff import Store
-from signoff.console.app import SignoffApp
-from signoff.console.widgets.row_list import RowList
-
-class Timed(SignoffApp):
-    def post_display_hook(self):
-        if any(rows.rows for rows in self.screen.query(RowList)):
-            print(time.time(), file=sys.__stdout__, flush=True)
-            os._exit(0)
-
-root = Path(sys.argv[1])
-Timed(Store.open(root, actor="reviewer"), preferences=root / "none.json").run(
-    headless=True, size=(140, 38)
-)
+Empty().run()
 """
 
 
-def until_first_frame(*words):
+def until_first_frame(*command):
+    """From starting the program in a terminal until that terminal is sent the first row."""
+
     def trial():
-        start = time.time()
-        return float(subprocess.check_output([sys.executable, "-c", *words], timeout=120)) - start
+        screen, terminal = pty.openpty()
+        termios.tcsetwinsize(terminal, (38, 140))
+        streams = dict.fromkeys(("stdin", "stdout", "stderr"), terminal)
+        environment = AS_REVIEWER | {"TERM": "xterm-256color"}
+        start, shown = time.perf_counter(), b""
+        with subprocess.Popen(command, env=environment, **streams) as program:
+            os.close(terminal)
+            while _FIRST_ROW.encode() not in shown:
+                shown += os.read(screen, 65536)
+            seconds = time.perf_counter() - start
+            program.kill()
+        os.close(screen)
+        return seconds
 
     return trial
 
@@ -78,8 +80,9 @@ def with_pending(stores, count):
 
 def console(stores):
     many, few = with_pending(stores, 10_000), with_pending(stores, 10)
-    ours, empty = until_first_frame(_CONSOLE, many.root), until_first_frame(_EMPTY_APP)
-    yield paired("first frame, 10,000 pending", ours, "an empty Textual app", empty, 2, runs=11)
+    ours = until_first_frame(SIGNOFF, many.root)
+    empty = until_first_frame(sys.executable, "-c", _EMPTY_APP)
+    yield paired("first frame, 10,000 pending", ours, "an empty Textual app", empty, 2)
     yield paired(
         *("next diff, 10,000 pending", lambda: asyncio.run(seconds_to_next_diff(many))),
         *("10 pending", lambda: asyncio.run(seconds_to_next_diff(few)), 1.5),

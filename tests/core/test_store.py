@@ -140,3 +140,14 @@ def test_records_hold_no_note_text(make_desk):
     desk.reviewer.rollback(desk.do("merge", "a", "zebra [[zebra]]").id)
     db = sqlite3.connect(desk.root / ".signoff/ledger.db")
     assert "zebra" not in repr(db.execute("SELECT * FROM records").fetchall())
+
+
+def test_listing_the_inbox_loads_no_code_that_writes(make_desk):
+    code = (
+        "import sys; from signoff import Store;"
+        "store = Store.open(sys.argv[1], actor='reviewer');"
+        "store.changes.inbox_rows(); store.requests.pending(); print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", code, make_desk().root], text=True)
+    assert "signoff.core.changes.desk" in loaded.split()
+    assert not {"signoff.core.changes.intents", "filelock", "yaml"} & set(loaded.split())

@@ -13,7 +13,7 @@ from signoff.core.errors import SignoffError
 
 if TYPE_CHECKING:
     from signoff.core.changes.orders import Order
-    from signoff.core.changes.outside import Scan
+    from signoff.core.changes.results import Scan
 
 
 @command(section="History", example="signoff watch")

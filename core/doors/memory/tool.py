@@ -6,8 +6,8 @@ from typing import Annotated
 
 from pydantic import Field, TypeAdapter, ValidationError
 
+from signoff.core.changes.options import ProposalOptions
 from signoff.core.changes.orders import Order
-from signoff.core.changes.proposing import ProposalOptions
 from signoff.core.doors import editing
 from signoff.core.doors.agents import as_agent
 from signoff.core.doors.memory import views

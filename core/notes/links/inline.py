@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from signoff.core.notes.frontmatter.references import WIKILINK, target_span
 from signoff.core.notes.links.link import Link, LinkKind, Quoting
@@ -25,10 +26,10 @@ _DESTINATION = (
 )
 _TITLE = r"""(?:"(?:[^"\\]++|\\[\s\S])*"|'(?:[^'\\]++|\\[\s\S])*'|\((?:[^()\\]++|\\[\s\S])*\))"""
 _TITLED = rf"{_DESTINATION}(?:(?=[ \t\n]){_GAP}{_TITLE})?"
-_TAIL = re.compile(rf"\({_GAP}(?:{_TITLED}{_GAP})?\)")
-_DEFINITION = re.compile(
-    rf"\[(?!\^|\s*+\])(?:[^\[\]\\]++|\\[\s\S])+\]:{_GAP}{_TITLED}[ \t]*+(?:\n[ \t>]*+|\Z)"
-)
+# These two take milliseconds to compile, so that waits until a note needs them.
+_compiled = cache(re.compile)
+_TAIL = rf"\({_GAP}(?:{_TITLED}{_GAP})?\)"
+_DEFINITION = rf"\[(?!\^|\s*+\])(?:[^\[\]\\]++|\\[\s\S])+\]:{_GAP}{_TITLED}[ \t]*+(?:\n[ \t>]*+|\Z)"
 _ATTRIBUTE = re.compile(
     rf"(?=[ \t\n]){_GAP}([A-Za-z_:][A-Za-z0-9_.:-]*+)"
     rf"""(?:{_GAP}={_GAP}(?:"([^"]*+)"|'([^']*+)'|([^\s"'=<>`]++)))?"""
@@ -64,7 +65,7 @@ class _Paragraph:
 
     def read(self, at: int) -> None:
         text, end = self.text, self.end
-        while definition := _DEFINITION.match(text, at, min(at + _REACH, end)):
+        while definition := self._definition(at):
             self._add_destination(definition)
             at = definition.end()
         while token := _TOKEN.search(text, at, end):
@@ -107,10 +108,16 @@ class _Paragraph:
         self._add_destination(tail)
         return tail.end()
 
+    def _definition(self, at: int) -> re.Match[str] | None:
+        reach = min(at + _REACH, self.end)
+        if not self.text.startswith("[", at) or self.text.find("]:", at, reach) < 0:
+            return None
+        return _compiled(_DEFINITION).match(self.text, at, reach)
+
     def _tail(self, at: int) -> re.Match[str] | None:
         if not self.text.startswith("(", at):
             return None
-        return _TAIL.match(self.text, at, min(at + _REACH, self.end))
+        return _compiled(_TAIL).match(self.text, at, min(at + _REACH, self.end))
 
     def _after_code(self, start: int, stop: int) -> int:
         if self.last_backticks is None:

@@ -7,8 +7,8 @@ from signoff.core import limits
 from signoff.core.changes import accepting, intents, proposing, review
 from signoff.core.changes.actions.flags import gist_of
 from signoff.core.changes.context import Context
+from signoff.core.changes.options import ProposalOptions
 from signoff.core.changes.orders import Action, Kind, Meta, Order, State
-from signoff.core.changes.proposing import ProposalOptions
 from signoff.core.errors import ErrorCode, SignoffError
 from signoff.core.model import Model
 from signoff.core.notes.frontmatter import set_field, spell

@@ -5,8 +5,8 @@ from contextlib import suppress
 from signoff.core.changes import proposing
 from signoff.core.changes.context import Context
 from signoff.core.changes.draft import Draft
+from signoff.core.changes.options import ProposalOptions
 from signoff.core.changes.orders import Action, Meta, Order
-from signoff.core.changes.proposing import ProposalOptions
 from signoff.core.errors import SignoffError
 from signoff.core.notes.entry import SUPERSEDED
 from signoff.core.notes.frontmatter.fields import index_fields

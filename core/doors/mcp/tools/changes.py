@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from mcp.types import CallToolResult
 from pydantic import Field
 
-from signoff.core.changes.proposing import ProposalOptions
+from signoff.core.changes.options import ProposalOptions
 from signoff.core.doors import editing
 from signoff.core.doors.mcp.calls import (
     MAY_REPLACE,
