@@ -1,8 +1,9 @@
 """What a note claims, reduced to what the arms compare."""
 
 import re
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 from signoff.core.notes.entry import is_hidden
 from signoff.core.notes.parsed import ParsedNote
@@ -36,41 +37,18 @@ _ADDITION = re.compile(
 )
 
 
-class Claim:
-    """Most claims are passed over on their terms alone, so the rest is read on first use."""
-
-    def __init__(self, prose: str) -> None:
-        self.prose = prose
-        self.terms = _terms(prose)
-        """The stems that say what it is about: no amounts, dates, negations or light words."""
-
-    @cached_property
-    def words(self) -> tuple[str, ...]:
-        """The stems that carry meaning, in order. In unspaced scripts each character is one."""
-        return tuple(_stem(unit) for unit in self._units if _has_meaning(unit))
-
-    @cached_property
-    def values(self) -> frozenset[str]:
-        """Those of its words that are amounts or dates."""
-        return frozenset(_stem(unit) for unit in self._units if _is_value(unit))
-
-    @cached_property
-    def is_negated(self) -> bool:
-        return not NEGATIONS.isdisjoint(self._units)
-
-    @cached_property
-    def changes(self) -> frozenset[str]:
-        """Its words that tell of a change, such as "no longer"."""
-        return frozenset(_CHANGE.findall(self.prose.lower()))
-
-    @cached_property
-    def adds(self) -> bool:
-        """Whether it has a word such as "also" or "still"."""
-        return bool(_ADDITION.search(self.prose))
-
-    @cached_property
-    def _units(self) -> list[str]:
-        return [_DIGITS.get(unit, unit) for unit in Wording(self.prose).units]
+class Claim(NamedTuple):
+    words: tuple[str, ...]
+    """The stems that carry meaning, in order. In unspaced scripts each character is one."""
+    values: frozenset[str]
+    """Those of them that are amounts or dates."""
+    terms: frozenset[str]
+    """The rest, which say what it is about. A single character says too little: they are paired."""
+    is_negated: bool
+    changes: frozenset[str]
+    """Its words that tell of a change, such as "no longer"."""
+    adds: bool
+    """It has a word such as "also" or "still"."""
 
 
 def takes_part(note: ParsedNote) -> bool:
@@ -86,11 +64,23 @@ def prose_of(note: ParsedNote) -> str:
     return _EMBED.sub("", _TITLE.sub("", opening)).strip()
 
 
-def _terms(prose: str) -> frozenset[str]:
+def claim_of(prose: str) -> Claim:
+    units = [_DIGITS.get(unit, unit) for unit in Wording(prose).units]
+    return Claim(
+        words=tuple(_stem(unit) for unit in units if _has_meaning(unit)),
+        values=frozenset(_stem(unit) for unit in units if _is_value(unit)),
+        terms=terms_of(prose),
+        is_negated=not NEGATIONS.isdisjoint(units),
+        changes=frozenset(_CHANGE.findall(prose.lower())),
+        adds=bool(_ADDITION.search(prose)),
+    )
+
+
+def terms_of(prose: str) -> frozenset[str]:
+    """A claim's terms alone. They cost a fraction of the whole, and rule out most pairs."""
     topic = list(filter(None, map(_topic_stem, Wording(prose).units)))
     if prose.isascii():
         return frozenset(topic)
-    # One character of an unspaced script says too little, so each is paired with the next.
     characters = {word for word in set(topic) if not word.isascii() and is_unspaced(word)}
     paired = (a + b for a, b in pairwise(topic) if a in characters and b in characters)
     return frozenset(topic).difference(characters).union(paired)

@@ -8,4 +8,4 @@ SCORER = Scorer(weights=(2.4, -2.1, 3.6, 5.6, 4.7, 0.1, 5.3, -3.6), bias=-3.1, t
 
 def score(old: Claim, new: Claim) -> float | None:
     """How likely `new` has outdated `old`. None where that is too unlikely to suggest."""
-    return SCORER.passing(signals_of(old, new)) if are_comparable(old, new) else None
+    return SCORER.passing(signals_of(old, new)) if are_comparable(old.terms, new.terms) else None

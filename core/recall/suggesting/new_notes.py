@@ -19,7 +19,7 @@ from signoff.core.recall import marks
 from signoff.core.recall.note_files import read_note
 from signoff.core.recall.search import search_index
 from signoff.core.recall.suggesting import lexical, semantic, table
-from signoff.core.recall.suggesting.claims import Claim, prose_of, takes_part
+from signoff.core.recall.suggesting.claims import Claim, claim_of, prose_of, takes_part, terms_of
 from signoff.core.recall.suggesting.events import Standing, event
 from signoff.core.recall.suggesting.signals import are_comparable
 from signoff.core.recall.suggesting.suggestion import Arm, Pair
@@ -33,11 +33,13 @@ _MOST_CAUGHT_UP = 200
 class _Side(NamedTuple):
     path: str
     version: str
+    prose: str
     claim: Claim
 
     @classmethod
     def of(cls, path: str, note: ParsedNote) -> "_Side":
-        return cls(path, version_of(note.data), Claim(prose_of(note)))
+        prose = prose_of(note)
+        return cls(path, version_of(note.data), prose, claim_of(prose))
 
 
 class _Match(NamedTuple):
@@ -93,19 +95,20 @@ def _matches(context: Context, order: Order, path: str, note: ParsedNote) -> Ite
     passed_over = {path, *lineage.declared_by(Draft(context), path, note)}
     passed_over.update(mark.path for mark in marks.caused_by(context, order.id))
     landed = context.orders.position(order) if order.before else context.ledger.head()
-    for other in search_index.candidates(context.db, new.claim.prose, _CANDIDATES):
-        if other not in passed_over and (older := read_note(context, other)) and takes_part(older):
-            old = _Side.of(other, older)
-            if (
-                are_comparable(old.claim, new.claim)
-                and table.creation_of(context, other)[0] < landed
-            ):
-                yield _Match(order.id, old, new)
+    for other in search_index.candidates(context.db, new.prose, _CANDIDATES):
+        if (
+            other not in passed_over
+            and (older := read_note(context, other))
+            and takes_part(older)
+            and are_comparable(terms_of(prose_of(older)), new.claim.terms)
+            and table.creation_of(context, other)[0] < landed
+        ):
+            yield _Match(order.id, _Side.of(other, older), new)
 
 
 def _judged(context: Context, matches: Sequence[_Match]) -> list[Pair]:
     """The best few for each new note, best first."""
-    texts = {side.version: side.claim.prose for m in matches for side in (m.old, m.new)}
+    texts = {side.version: side.prose for m in matches for side in (m.old, m.new)}
     vectors = semantic.vectors_for(context, texts)
     pairs = []
     for order, old, new in matches:

@@ -53,11 +53,11 @@ class Scorer(NamedTuple):
         return score if score >= self.threshold else None
 
 
-def are_comparable(old: Claim, new: Claim) -> bool:
-    """A long note holds every sign by chance, so the longer it is, the more it must share."""
-    past_a_sentence = max(len(old.terms), len(new.terms)) - _SENTENCE_TERMS
+def are_comparable(old: frozenset[str], new: frozenset[str]) -> bool:
+    """By their terms. A long note holds every sign by chance, so it must share more of them."""
+    past_a_sentence = max(len(old), len(new)) - _SENTENCE_TERMS
     enough = max(past_a_sentence * _SHARE_OF_THE_REST, 1)
-    return len(old.terms & new.terms) >= enough and len(new.terms) <= _MOST_GROWTH * len(old.terms)
+    return len(old & new) >= enough and len(new) <= _MOST_GROWTH * len(old)
 
 
 def signals_of(old: Claim, new: Claim) -> Signals:

@@ -17,7 +17,8 @@ from signoff.core.notes.parsed import ParsedNote
 from signoff.core.recall import marks
 from signoff.core.recall.note_files import read_note
 from signoff.core.recall.suggesting import lexical, table
-from signoff.core.recall.suggesting.claims import Claim, prose_of, takes_part
+from signoff.core.recall.suggesting.claims import claim_of, prose_of, takes_part, terms_of
+from signoff.core.recall.suggesting.signals import are_comparable
 from signoff.core.recall.suggesting.suggestion import Arm, Pair
 from signoff.core.recall.superseding import lineage
 
@@ -32,11 +33,16 @@ class _Note(NamedTuple):
     path: str
     order: str | None
     offset: int
-    """Where its claim stands in the survey's file."""
+    """Where its text stands in the survey's file."""
+
+
+class _Text(NamedTuple):
+    prose: str
+    terms: frozenset[str]
 
 
 class Survey:
-    """It is shown every note, and keeps their claims in a file, as they may not fit in memory."""
+    """It is shown every note, and keeps their texts in a file, as they may not fit in memory."""
 
     def __init__(self, context: Context, file: IO[bytes]) -> None:
         self._context = context
@@ -55,46 +61,53 @@ class Survey:
         except OSError:
             return
         seq, order = table.creation_of(context, path)
-        claim = Claim(prose_of(note))
-        self._counts.update(iter(claim.terms))
+        prose = prose_of(note)
+        text = _Text(prose, terms_of(prose))
+        self._counts.update(iter(text.terms))
         self._notes.append(_Note((seq, saved), path, order, self._file.tell()))
-        pickle.dump(claim, self._file)
+        pickle.dump(text, self._file)
 
     def pairs(self) -> list[Pair]:
         """The open suggestions, and for each note the older one that it most likely outdates."""
         found = table.standing(self._context)
         known = table.settled(self._context) | {pair.notes for pair in found}
-        for new, claim, olds in self._with_candidates():
-            scored = [
-                (s, old.path) for old in olds if (s := lexical.score(self._claim(old), claim))
-            ]
-            for score, old in sorted(scored, reverse=True):
+        for new, text, olds in self._with_candidates():
+            for score, old in sorted(self._scored(text, olds), reverse=True):
                 pair = Pair.of(old, new.path, score, Arm.LEXICAL, new.order)
                 if pair.notes not in known and _is_news(self._context, pair):
                     found.append(pair)
                     break
         return found
 
-    def _with_candidates(self) -> Iterator[tuple[_Note, Claim, list[_Note]]]:
+    def _with_candidates(self) -> Iterator[tuple[_Note, _Text, list[_Note]]]:
         """Each note, oldest first, with the earlier ones that share most of its rarer terms."""
         notes, counts = sorted(self._notes), self._counts
         holders: defaultdict[str, list[int]] = defaultdict(list)
         for number, note in enumerate(notes):
-            claim = self._claim(note)
-            shared = [term for term in sorted(claim.terms) if counts[term] > 1]
+            text = self._text(note)
+            shared = [term for term in sorted(text.terms) if counts[term] > 1]
             rarest = sorted(filter(holders.__contains__, shared), key=counts.__getitem__)
             votes = Counter(chain.from_iterable(holders[term] for term in rarest[:_RAREST_TERMS]))
-            yield note, claim, [notes[earlier] for earlier, _ in votes.most_common(_CANDIDATES)]
+            yield note, text, [notes[earlier] for earlier, _ in votes.most_common(_CANDIDATES)]
             for term in shared:
                 latest = holders[term]
                 latest.append(number)
                 if len(latest) > _LATEST_HOLDERS:
                     del latest[0]
 
-    def _claim(self, note: _Note) -> Claim:
+    def _scored(self, new: _Text, olds: list[_Note]) -> Iterator[tuple[float, str]]:
+        claim = None
+        for note in olds:
+            old = self._text(note)
+            if are_comparable(old.terms, new.terms):
+                claim = claim or claim_of(new.prose)
+                if score := lexical.score(claim_of(old.prose), claim):
+                    yield score, note.path
+
+    def _text(self, note: _Note) -> _Text:
         self._file.seek(note.offset)
-        claim: Claim = pickle.load(self._file)
-        return claim
+        text: _Text = pickle.load(self._file)
+        return text
 
 
 @contextmanager

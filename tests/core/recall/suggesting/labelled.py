@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from signoff.core.notes.parsed import ParsedNote
 from signoff.core.recall.suggesting import lexical, semantic
-from signoff.core.recall.suggesting.claims import Claim, prose_of
+from signoff.core.recall.suggesting.claims import claim_of, prose_of
 from signoff.core.recall.suggesting.embedding import SemanticSettings, embed
 from signoff.core.recall.suggesting.signals import are_comparable, signals_of
 
@@ -47,7 +47,7 @@ def crossed(pairs):
 class Arms:
     def __init__(self, pairs, *, with_model=False):
         texts = {text: prose_of(ParsedNote(text.encode())) for pair in pairs for text in pair[2:]}
-        self.claims = {text: Claim(prose) for text, prose in texts.items()}
+        self.claims = {text: claim_of(prose) for text, prose in texts.items()}
         vectors, self.problem = [], None
         if with_model:
             proses = list(texts.values())
@@ -55,7 +55,7 @@ class Arms:
         self.vectors = dict(zip(texts, vectors, strict=False))
 
     def comparable(self, pair):
-        return are_comparable(self.claims[pair.old], self.claims[pair.new])
+        return are_comparable(self.claims[pair.old].terms, self.claims[pair.new].terms)
 
     def lexical_signals(self, pair):
         return signals_of(self.claims[pair.old], self.claims[pair.new])
