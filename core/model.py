@@ -2,6 +2,15 @@
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+_PLAINLY = {
+    "missing": "it is missing",
+    "extra_forbidden": "there is no such key",
+    "tuple_type": "it should be a list",
+    "frozen_set_type": "it should be a list",
+    "dict_type": "it should be a mapping",
+    "model_type": "it should be a mapping",
+}
+
 
 class Model(BaseModel):
     # Validators are built on first use, which keeps a short command's start quick.
@@ -11,7 +20,8 @@ class Model(BaseModel):
 
 
 def first_problem(error: ValidationError) -> str:
-    """Where the input first goes wrong, and how, without quoting it."""
+    """Where the input first goes wrong, and how, in the words of a file and not of Python."""
     first = error.errors()[0]
     place = ".".join(map(str, first["loc"]))
-    return f"{place}: {first['msg']}" if place else first["msg"]
+    problem = _PLAINLY.get(first["type"]) or first["msg"].removeprefix("Value error, ")
+    return f"{place}: {problem}" if place else problem

@@ -125,6 +125,12 @@ def each_group(
 def require_pending(order: Order) -> None:
     if order.state is State.PENDING:
         return
+    if order.needs_attention:
+        raise SignoffError(
+            ErrorCode.ALREADY_DECIDED,
+            f"Order {order.id} is an outside edit, which is in the note already.",
+            f"`signoff rollback {order.id}` undoes it, and `signoff accept {order.id}` keeps it.",
+        )
     decider = order.decision and order.state is not State.ROLLED_BACK and order.decision.by
     by = f" by {decider}" if decider else ""
     hints = {

@@ -7,10 +7,10 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, ConfigDict, Field, StrictBool, StrictInt, ValidationError
 
 from signoff.core.closure.contract import MOST_ITEMS, Contract
-from signoff.core.closure.fields import ANY_CASE, RepoPath, Sentence, plain_problem
+from signoff.core.closure.fields import ANY_CASE, RepoPath, Sentence
 from signoff.core.errors import ErrorCode, SignoffError
 from signoff.core.limits import REASON_CHARACTERS
-from signoff.core.model import Model
+from signoff.core.model import Model, first_problem
 
 Remark = Annotated[
     str, Field(max_length=REASON_CHARACTERS), BeforeValidator(lambda v: "" if v is None else v)
@@ -58,7 +58,7 @@ class Claim(Model):
         except ValidationError as error:
             extra = [each["loc"] for each in error.errors() if each["type"] == "extra_forbidden"]
             if not extra:
-                raise _invalid(plain_problem(error)) from error
+                raise _invalid(first_problem(error)) from error
             key = ".".join(map(str, extra[0]))[:200]
             problem = f"it holds the key {key}, and only the contract says how a fix is measured"
             raise _invalid(problem) from error

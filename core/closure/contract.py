@@ -14,10 +14,9 @@ from signoff.core.closure.fields import (
     Sentence,
     Word,
     inside_repository,
-    plain_problem,
 )
 from signoff.core.errors import ErrorCode, SignoffError
-from signoff.core.model import Model
+from signoff.core.model import Model, first_problem
 
 DEFAULT_TIMEOUT = 300
 MOST_ITEMS = 100
@@ -150,7 +149,7 @@ class Contract(Model):
         try:
             return cls.model_validate({k: v for k, v in terms.items() if v is not None})
         except ValidationError as error:
-            raise invalid_contract(plain_problem(error)) from error
+            raise invalid_contract(first_problem(error)) from error
 
     @property
     def needs_a_person(self) -> bool:

@@ -5,17 +5,10 @@ import re
 from typing import Annotated
 from unicodedata import normalize
 
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
-
-from signoff.core.model import first_problem
+from pydantic import AfterValidator, BeforeValidator, Field
 
 _MOST_WILDCARDS = 4
 _POSIX_CLASS = re.compile(r"\[:[a-z]+:\]")
-
-
-def plain_problem(error: ValidationError) -> str:
-    """In the words of the file that was written, not of Python."""
-    return first_problem(error).replace("Value error, ", "", 1).replace("valid tuple", "list")
 
 
 def _without_nul(typed: str) -> str:

@@ -45,7 +45,9 @@ def path_problem(path: str) -> str | None:
     if _UNWRITABLE.search(path):
         return "it holds a control character or bytes that are not UTF-8"
     parts = path.split("/")
-    if ".." in parts or path.startswith("/"):
+    if path.startswith("/"):
+        return "it is an absolute path"
+    if ".." in parts:
         return "it leaves the store"
     if any(part.startswith(".") for part in parts):
         return "it names a dot file or enters a dot folder"

@@ -81,11 +81,11 @@ class Actors:
         """Refuse unless the acting name has one of these roles."""
         if not set(roles) & set(self.get(self._me).roles):
             holders = sorted({name for role in roles for name in self._holders(role)})
-            raise SignoffError(
-                ErrorCode.FORBIDDEN,
-                f"{self._me} may not {act}: that takes the role of {' or '.join(roles)}.",
-                f"Ask {' or '.join(holders) or 'a reviewer to give someone that role'}.",
-            )
+            hint = f"Ask {' or '.join(holders) or 'a reviewer to give someone that role'}."
+            if meant := [name for name in holders if name.casefold() == self._me.casefold()]:
+                hint = f"Letter case counts in a name, and it is {meant[0]} who has that role."
+            message = f"{self._me} may not {act}: that takes the role of {' or '.join(roles)}."
+            raise SignoffError(ErrorCode.FORBIDDEN, message, hint)
 
     def _holders(self, role: Role) -> tuple[str, ...]:
         return tuple(actor.name for actor in self.list() if role in actor.roles)

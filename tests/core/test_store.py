@@ -151,3 +151,17 @@ def test_listing_the_inbox_loads_no_code_that_writes(make_desk):
     loaded = subprocess.check_output([sys.executable, "-c", code, make_desk().root], text=True)
     assert "signoff.core.changes.desk" in loaded.split()
     assert not {"signoff.core.changes.intents", "filelock", "yaml"} & set(loaded.split())
+
+
+def test_a_name_in_the_wrong_letter_case_is_told_so(make_desk):
+    desk = make_desk()
+    with desk.refuses("forbidden") as refused:
+        desk.store.acting_as("Reviewer").actors.add("second", Role.REVIEWER)
+    assert "Letter case" in refused.value.hint
+
+
+def test_an_absolute_path_is_refused_as_that_also_inside_the_store(make_desk):
+    desk = make_desk({"a": "text"})
+    with desk.refuses("invalid_note_id") as refused:
+        desk.store.notes.read(str(desk.file("a")))
+    assert "absolute path" in refused.value.message

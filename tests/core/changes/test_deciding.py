@@ -256,3 +256,13 @@ def test_without_a_stored_preimage_nothing_is_written(desk):
     with desk.refuses("preimage_unavailable"):
         desk.reviewer.accept(order.id)
     assert desk.state(order) == "pending"
+
+
+def test_rejecting_an_outside_edit_points_to_rolling_it_back_or_keeping_it(make_desk):
+    desk = make_desk({"a": "---\nprotected: true\n---\nold\n"})
+    desk.edit("a", "old", "new")
+    [edit] = desk.reviewer.scan().orders
+    with desk.refuses("already_decided") as refused:
+        desk.reviewer.reject(edit.id, reason="no")
+    assert f"rollback {edit.id}" in refused.value.hint
+    assert f"accept {edit.id}" in refused.value.hint

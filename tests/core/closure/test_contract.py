@@ -7,7 +7,7 @@ from tests.core.closure.projects import GREP, TESTED, WHOLE, command, only
 @pytest.mark.parametrize(
     ("terms", "cause"),
     [
-        ({}, "closure_criteria: Field required"),
+        ({}, "closure_criteria: it is missing"),
         (only(), "at least 1 item"),
         (only(GREP, GREP), "same condition"),
         (only(GREP, scopes=["src"]), "scopes"),
@@ -23,7 +23,7 @@ from tests.core.closure.projects import GREP, TESTED, WHOLE, command, only
         (only(GREP | {"test_selector": "tests"}), "grep takes no test_selector"),
         (only(TESTED | {"test_selector": "/elsewhere/test_a.py"}), "no path inside"),
         (only(command()), "command needs command"),
-        (only(command() | {"command": "make test"}), "command: Input should be a list"),
+        (only(command() | {"command": "make test"}), "command: it should be a list"),
         (only(command("a\0")), "NUL"),
         (only(GREP, scope=["*a" * 20]), "4 wildcards at most"),
         (only(GREP, timeout_seconds=float("nan")), "timeout_seconds"),
