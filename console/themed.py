@@ -27,6 +27,7 @@ class ThemedApp(App[Result]):
     CommandPalette SearchIcon { display: none; }
     CommandPalette #--input { border: round $primary; border-bottom: none; background: $panel; }
     CommandPalette CommandList { border: round $primary; border-top: none; background: $panel; }
+    CommandList > .option-list--option-highlighted { background: $primary; color: $background; }
     """
 
     def __init__(self, preferences: Path | None = None) -> None:

@@ -104,10 +104,12 @@ class Dialog(Box):
         self._document.can_focus = not questions
         self._then = then
         self._inputs = [_Answer(question) for question in questions]
-        if verb:
+        if questions:
             # Behind an input, enter waits its turn, so that it cannot overtake the typing.
-            for keys, show in (("enter", True), ("y", False)):
-                self._bindings.bind(keys, "confirm", verb, show, priority=not questions)
+            self._bindings.bind("enter", "confirm", verb)
+            self._bindings.bind("escape", "cancel", "cancel", priority=True)
+        elif verb:
+            self._bindings.bind("enter,y", "confirm", verb, priority=True)
             self._bindings.bind("escape,n", "cancel", "cancel", priority=True)
         else:
             self._bindings.bind("escape,enter,q,question_mark", "cancel", "close", priority=True)
@@ -148,7 +150,10 @@ class Dialog(Box):
 class _Answer(Input):
     """An input that leaves enter to its dialog."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+r", "recall", "as before")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("tab", "next_field", "next field"),
+        Binding("ctrl+r", "recall", "as before"),
+    ]
 
     def __init__(self, question: Question) -> None:
         check = Function(lambda answer: question.accepts(answer.strip()), question.complaint)
@@ -160,7 +165,15 @@ class _Answer(Input):
         self._can_recall, self._earlier = bool(question.earlier), cycle(question.earlier)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "next_field":
+            return any(isinstance(other, Input) for other in self.siblings)
         return self._can_recall if action == "recall" else action != "submit"
+
+    def action_next_field(self) -> None:
+        self.screen.focus_next()
+
+    def on_input_changed(self) -> None:
+        self.border_subtitle = None
 
     def action_recall(self) -> None:
         self.value = next(self._earlier)

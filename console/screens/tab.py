@@ -58,7 +58,7 @@ class Tab(Screen[None]):
         }
 
     def compose(self) -> ComposeResult:
-        yield TabBar(list(TABS), self.name or "", f"{self.store.root.name} · {self.store.actor}")
+        yield TabBar(list(TABS), self.name or "", self.store.root.name, self.store.actor)
         yield from self.compose_body()
         yield StatusLine()
         yield KeyBar()

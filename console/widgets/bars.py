@@ -11,13 +11,13 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from signoff.console.text.inked import Line, Span
-from signoff.console.text.spans import fit, keep_end, spread, width_of
+from signoff.console.text.spans import fit, spread, width_of
 from signoff.console.widgets.inks import paint
 from signoff.console.widgets.keys import is_spare
 
 _ROOMY_WIDTH = 110
-_NARROWEST_PLACE = 12
-_AT_THE_END = {"zoom": 1, "back": 2, "filter": 3, "app.quit": 4, "help": 5, "cancel": 5}
+_LAST_ACTIONS = ("next_field", "recall", "zoom", "back", "filter", "app.quit", "help", "cancel")
+_AT_THE_END = {action: place for place, action in enumerate(_LAST_ACTIONS, 1)}
 
 
 class _Form(Enum):
@@ -58,9 +58,10 @@ class ButtonBar(Widget):
 
 
 class TabBar(ButtonBar):
-    def __init__(self, tabs: Sequence[str], current: str, place: str) -> None:
+    def __init__(self, tabs: Sequence[str], current: str, place: str, actor: str) -> None:
         super().__init__()
-        self._tabs, self._current, self._place = tabs, current, place
+        self._tabs, self._current = tabs, current
+        self._asides = f"{place} · {actor}", actor
         self._counts: Mapping[str, int] = {}
 
     def show_counts(self, counts: Mapping[str, int]) -> None:
@@ -80,10 +81,9 @@ class TabBar(ButtonBar):
                 break
         buttons += tabs
         room = self.size.width - _width(buttons)
-        if room < _NARROWEST_PLACE:
-            return buttons
-        place = Span(f"{keep_end(self._place, room - 2)} ", "muted")
-        return [*buttons, Button(spread([], [place], room))]
+        asides = ([Span(f"  {aside} ", "muted")] for aside in self._asides)
+        fitting = next((aside for aside in asides if width_of(aside) <= room), [])
+        return [*buttons, Button(spread([], fitting, max(room, 0)))]
 
     def _label(self, number: int, tab: str, form: _Form) -> Span:
         count = f" ({self._counts[tab]:,})" if self._counts.get(tab) else ""

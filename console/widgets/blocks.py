@@ -85,5 +85,5 @@ class Centred:
     spans: Sequence[Span]
 
     def lines(self, width: int) -> Sequence[Line]:
-        lines = wrap(self.spans, min(width, 64))
+        lines = wrap(self.spans, min(width, 72))
         return [[Span(" " * ((width - width_of(line)) // 2)), *line] for line in lines]

@@ -74,29 +74,30 @@ class FindingsScreen(Browser[Entry, Case]):
             return entry is not None and entry.finding.state in _STATES_FOR[action]
         return super().applies(action)
 
-    def action_close_finding(self) -> None:
+    async def action_close_finding(self) -> None:
         if not (case := self.seen()):
             return
         if case.finding.degraded:
             warning = "This fix was not fully measured. The closure is labelled degraded."
-            self._ask(case.finding, self.store.findings.close, "close as degraded", warning)
+            await self._ask(case.finding, self.store.findings.close, "close as degraded", warning)
         else:
             self._decide(case.finding, self.store.findings.close, "")
 
-    def action_reopen(self) -> None:
+    async def action_reopen(self) -> None:
         if case := self.seen():
-            self._ask(case.finding, self.store.findings.reopen, "reopen", "It will need a new fix.")
+            warning = "It will need a new fix."
+            await self._ask(case.finding, self.store.findings.reopen, "reopen", warning)
 
-    def action_dismiss_finding(self) -> None:
+    async def action_dismiss_finding(self) -> None:
         if case := self.seen():
             warning = "It is set aside unfixed, and does not count as closed."
-            self._ask(case.finding, self.store.findings.dismiss, "dismiss", warning)
+            await self._ask(case.finding, self.store.findings.dismiss, "dismiss", warning)
 
-    def _ask(self, finding: Finding, decide: Decide, verb: str, meaning: str) -> None:
+    async def _ask(self, finding: Finding, decide: Decide, verb: str, meaning: str) -> None:
         blocks = [Paragraph(Span(finding.title, "bold")), Paragraph(Span(meaning))]
         then = partial(self._decide, finding, decide)
         why = Question("Reason", "It stays with the finding")
-        self.app.push_screen(Dialog(f"{verb.capitalize()}?", blocks, verb, then, [why]))
+        await self.app.push_screen(Dialog(f"{verb.capitalize()}?", blocks, verb, then, [why]))
 
     def _decide(self, seen: Finding, decide: Decide, reason: str) -> None:
         def done(finding: Finding) -> None:

@@ -69,7 +69,7 @@ def lane_face(row: LaneRow, now: datetime) -> Face:
     run = row.status.last_run
     tags = [Span(f"{row.status.spent_slots:,} spent", "muted")]
     if row.gaps:
-        tags.insert(0, Span(counted(len(row.gaps), "gap"), "warning"))
+        tags.insert(0, Span(f"{counted(len(row.gaps), 'gap')} ·", "warning"))
     last = Span(age(run.at, now) if run else "", "muted")
     return Face([row.badge], row.goal_id, row.agent, row.status.decision.reason, last, tags)
 

@@ -64,7 +64,8 @@ class GoalsScreen(Browser[LaneRow, LaneDetail]):
     def rows_shown(self) -> None:
         rows = self.list.rows
         needing = sum(row.situation in _NEED_HELP for row in rows)
-        self.title_list("Stuck first", f"{needing} of {counted(len(rows), 'lane')} stopped")
+        stopped = f"{needing} of {counted(len(rows), 'lane')} stopped" if rows else ""
+        self.title_list("Stuck first", stopped)
 
     def applies(self, action: str, *arguments: object) -> bool:
         row = self.list.selected

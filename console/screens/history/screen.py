@@ -85,7 +85,7 @@ class HistoryScreen(Browser[Entry, Record]):
 
     def rows_shown(self) -> None:
         self._up_to_date.clear()
-        title = f"Timeline of {self._note}" if self._note else "Latest first"
+        title = f"Timeline of {self._note}" if self._note else "Last decided first"
         older = " · `signoff log` has older ones" if self._is_cut else ""
         self.title_list(title, counted(len(self.list.rows), "row") + older)
 

@@ -100,14 +100,11 @@ def bulk_dialog(screen: InboxScreen, rows: Sequence[OrderRow]) -> Dialog:
 
 def reject_dialog(screen: InboxScreen, orders: Sequence[Order | OrderRow]) -> Dialog:
     def reject(reason: str) -> None:
-        screen.reasons = [reason, *(other for other in screen.reasons if other != reason)]
         ids = [order.id for order in orders]
         call = partial(screen.store.changes.reject, *ids, reason=reason, seen=set(ids))
         screen.perform(call, partial(report_decided, screen), partial(_refused, screen))
 
-    verb = f"reject {counted(len(orders), 'order')}"
-    why = Question("Reason", "It goes back to the agent", earlier=screen.reasons)
-    return Dialog(f"{verb.capitalize()}?", _roll_call(orders), verb, reject, [why])
+    return screen.reasons.dialog(counted(len(orders), "order"), _roll_call(orders), reject)
 
 
 def _roll_call(orders: Sequence[Order | OrderRow]) -> list[Block]:

@@ -90,9 +90,7 @@ def rejection_dialog(screen: InboxScreen, request: Request) -> Dialog:
     def reject(reason: str) -> None:
         _answer(screen, partial(screen.store.requests.reject, request.id, reason=reason))
 
-    verb = f"reject the {request.kind}"
-    why = Question("Reason", "It goes back to the agent")
-    return Dialog(f"{verb.capitalize()}?", [Paragraph(Span(request.title))], verb, reject, [why])
+    return screen.reasons.dialog(f"the {request.kind}", [Paragraph(Span(request.title))], reject)
 
 
 def _accept_as(screen: InboxScreen, request: Request, choice: Choice | None) -> Dialog | None:

@@ -10,6 +10,7 @@ from signoff.console.screens.inbox import moves
 from signoff.console.screens.inbox.case import Case, case_page, read_case
 from signoff.console.screens.inbox.entries import Entry, Waiting, entry_face
 from signoff.console.screens.inbox.marks import Marks
+from signoff.console.screens.inbox.reasons import Reasons
 from signoff.console.screens.inbox.requests import Asked, request_page
 from signoff.console.screens.orders import page
 from signoff.console.screens.orders.faces import ORDER_LEGEND
@@ -51,14 +52,13 @@ class InboxScreen(Browser[Entry | Asked, Case | Asked]):
     EMPTY = (
         "✓ Nothing waits for you",
         "When an agent proposes a change it appears here at once.\n"
-        "`signoff --help` shows how to propose one.",
+        "`signoff note merge NOTE --text TEXT --as AGENT` proposes one.",
     )
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.marks = self.list.marked = Marks()
-        self.reasons: list[str] = []
-        """Those given for rejections in this sitting, the latest first."""
+        self.reasons = Reasons()
         self._waiting = Waiting()
         self._moves_for_marked: moves.Moves = {}
 

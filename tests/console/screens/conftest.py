@@ -9,12 +9,12 @@ from tests.console.driving import PATIENCE, Clock, Reviewer, small_store
 
 
 @pytest.fixture(autouse=True)
-def collect_garbage_seldom():
+def collect_garbage_once():
     """Drawing makes so many small objects that the collector would take a quarter of the time."""
-    usual = gc.get_threshold()
-    gc.set_threshold(100_000)
+    gc.disable()
     yield
-    gc.set_threshold(*usual)
+    gc.collect(0)
+    gc.enable()
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ import pytest
 from signoff import SignoffError
 from signoff.core.closure.sandbox import isolation
 from signoff.core.closure.verdict import Isolation
+from tests.console.driving import typed
 from tests.core.closure.projects import (
     FIX,
     SEARCHES,
@@ -66,9 +67,9 @@ async def test_a_false_claim_stands_beside_the_measurement_and_cannot_be_closed(
         assert "[b]" in reviewer.page_text
         assert "\x1b" not in reviewer.page_text
         assert project.finding.state == "open"
-        await reviewer.press("d")
-        await reviewer.answer("Not worth it")
+        await reviewer.burst("d", *"not worth it", "enter")
         assert project.finding.state == "dismissed"
+        assert project.finding.decision.reason == "not worth it"
 
 
 async def test_a_findings_own_words_stay_text(console, project):
@@ -125,7 +126,7 @@ async def test_the_filter_narrows_the_list_and_typing_decides_nothing(console, f
 
 
 @pytest.mark.parametrize(
-    "keys", [[], ["j"], ["a", "o", *"No"]], ids=["fixed", "contradicted", "reopen"]
+    "keys", [[], ["j"], ["a", "o", typed("No")]], ids=["fixed", "contradicted", "reopen"]
 )
 def test_picture(looks_the_same, store, clock, monkeypatch, keys):
     monkeypatch.setattr(isolation, "offered", lambda: [Isolation.COMPARED])

@@ -62,6 +62,7 @@ async def test_pausing_asks_first_and_resuming_gives_the_compute_back(console, p
 
 async def test_the_quota_is_set_in_a_dialog(console, progress):
     async with console("4", "t") as reviewer:
+        assert "tab next field" in reviewer.screen_text
         await reviewer.answer("half")
         assert "A number" in reviewer.screen_text
         await reviewer.press("ctrl+u")

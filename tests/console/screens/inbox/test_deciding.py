@@ -15,7 +15,10 @@ async def test_r_needs_a_reason_and_u_reopens_it_in_its_old_place(console, store
     order, other = agent.rewrite("deploy", THURSDAYS), agent.delete("style")
     async with console("r", "enter") as reviewer:
         assert store.changes.get(order.id).state == "pending"
-        await reviewer.answer("Still Tuesdays")
+        assert "This is needed" in reviewer.screen_text
+        await reviewer.press("S")
+        assert "This is needed" not in reviewer.screen_text
+        await reviewer.answer("till Tuesdays")
         rejected = store.changes.get(order.id)
         assert (rejected.state, rejected.decision.reason) == ("rejected", "Still Tuesdays")
         await reviewer.press("u")

@@ -61,9 +61,12 @@ async def test_a_question_is_answered_in_words(console, store):
     assert store.requests.get(question.id).answer.reason == "Dublin"
 
 
-async def test_r_rejects_a_plan_with_a_reason(console, store, plan):
+async def test_r_rejects_a_plan_with_a_reason_that_the_next_can_reuse(console, store, plan):
+    second = store.acting_as("codex").trust.submit_plan(PLAN)
     async with console("r") as reviewer:
         await reviewer.answer("Too wide")
+        await reviewer.press("r", "ctrl+r", "enter")
+    assert store.trust.plan(second.id).reason == "Too wide"
     assert store.trust.plan(plan.id).reason == "Too wide"
 
 
