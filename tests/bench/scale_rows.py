@@ -2,13 +2,16 @@
 
 import itertools
 import random
+import re
+import shutil
 import subprocess
 import sys
+import time
 
 from tests.bench.pairs import paired, sized, timed
 from tests.bench.progress_rows import should_run_after
 from tests.bench.read_rows import AS_REVIEWER, SIGNOFF
-from tests.bench.workloads import COMMON_WORD, LARGE, USUAL, sentence, write_notes
+from tests.bench.workloads import COMMON_WORD, LARGE, USUAL, note_id, sentence, write_notes
 from tests.bench.write_rows import accepting, adopting, propose_edit, rolling_back
 
 _texts = itertools.count()
@@ -18,12 +21,13 @@ _MEMORY_LIMIT = 300 * 2**20
 _PEAK = (
     "import resource, subprocess, sys;"
     "code = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL).returncode;"
-    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss); sys.exit(code > 1)"
+    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss); sys.exit(code > ('lint' in sys.argv))"
 )
-_COMMANDS = [
-    *(["inbox"], ["log"], ["rollbackable"], ["note", "list"], ["search", COMMON_WORD]),
-    *(["stats"], ["readiness"], ["scan"], ["lint"], ["verify"], ["export"], ["backup", "create"]),
-]
+# Every command that reads or writes much of a store. The rest touch one note, order or goal.
+_COMMANDS = f"""\
+inbox; log; rollbackable; note list; note list --deleted; search {COMMON_WORD}; superseded
+suggestion list; stats; readiness; gaps; scan; note move {note_id(9_000)} moved --accept; lint
+verify; export; backup create; prune --older-than 1m; redact $ORDER --reason gone"""
 
 
 def proposing(store):
@@ -67,15 +71,26 @@ def should_run(stores):
 
 def peak_memory(stores):
     root = stores.large.root
-    programs = {f"`{' '.join(words)} --json`": [SIGNOFF, *words, "--json"] for words in _COMMANDS}
-    programs["the console"] = [sys.executable, "-m", "tests.bench.console_rows", str(root)]
-    for name, words in programs.items():
+    order = stores.large.changes.merge(note_id(9_001), "To be redacted").id
+    stores.large.changes.withdraw(order)
+
+    def peak_of(name, *words):
         environment = AS_REVIEWER | {"SIGNOFF_STORE": str(root)}
+        start = time.perf_counter()
         peak = int(subprocess.check_output([sys.executable, "-c", _PEAK, *words], env=environment))
         peak *= 1 if sys.platform == "darwin" else 1024
-        yield sized(f"peak memory, {name}", peak, "the limit", _MEMORY_LIMIT, 1)
+        work = f"peak memory, {name} ({time.perf_counter() - start:.1f} s)"
+        return sized(work, peak, "the limit", _MEMORY_LIMIT, 1)
+
+    yield peak_of("the console", sys.executable, "-m", "tests.bench.console_rows", root)
+    for line in map(str.strip, re.split("[;\n]", _COMMANDS)):
+        yield peak_of(f"`{line}`", SIGNOFF, *line.replace("$ORDER", order).split(), "--json")
+    backup, copy = stores.large.backups.list()[-1].path, stores.fresh_folder()
+    yield peak_of("`backup restore`", SIGNOFF, "backup", "restore", backup, copy, "--json")
+    shutil.rmtree(copy / ".signoff")
+    yield peak_of("`init`", SIGNOFF, "init", copy, "--json")
 
 
 def large_init(stores):
     large, usual = (adopting(write_notes(stores.fresh_folder(), n)) for n in (LARGE, USUAL))
-    yield paired("`init`, large store", large, "usual store", usual, 12, runs=1)
+    yield paired("`init`, large store", large, "usual store", usual, 12, runs=3)
