@@ -3,6 +3,8 @@ import shutil
 import pytest
 from hypothesis import settings
 
+from tests.bytecode import compile_source
+
 pytest.register_assert_rewrite(
     "tests.stores",
     "tests.faults.harness",
@@ -15,6 +17,12 @@ pytest.register_assert_rewrite(
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
+
+
+def pytest_sessionstart(session):
+    """Where Python keeps no bytecode, each process that a test starts would compile the source."""
+    if not hasattr(session.config, "workerinput"):
+        compile_source()
 
 
 @pytest.fixture

@@ -1,14 +1,13 @@
 """The benchmark: `python -m tests.bench [GROUP ...]` prints a Markdown table."""
 
 import argparse
-import compileall
 import tempfile
 from pathlib import Path
 
-import signoff
 from tests.bench import console_rows, large_note_rows, read_rows, scale_rows, write_rows
 from tests.bench.pairs import HEADING
 from tests.bench.workloads import Stores
+from tests.bytecode import compile_source
 
 GROUPS = {
     "accept": write_rows.accept_and_rollback,
@@ -33,9 +32,7 @@ arguments = parser.parse_args()
 if unknown := set(arguments.groups) - GROUPS.keys():
     parser.error(f"no such group: {', '.join(sorted(unknown))}")
 
-# An installed package is compiled, so no start-up is charged for that.
-for folder in (package := Path(signoff.__file__).parent, *package.iterdir()):
-    compileall.compile_dir(folder, quiet=2)
+compile_source()
 with tempfile.TemporaryDirectory(dir=arguments.parent) as folder:
     stores = Stores(Path(folder))
     print(HEADING)

@@ -1,6 +1,8 @@
 """Every note of two real folders, through every action and back."""
 
+import os
 import re
+from functools import cache
 from urllib.parse import unquote
 
 from tests.corpora import each_corpus
@@ -33,17 +35,23 @@ def test_init_changes_nothing_and_every_action_comes_back(corpus, tmp_path):
     assert desk.files() == before
 
 
+@cache
+def names_and_paths(data):
+    """What a text links to, found without the product's parser."""
+    prose = re.sub(r"(?ms)^ *(`{3,}).*?^ *\1|`[^`\n]*`", "", data.decode())
+    names = re.findall(r"\[\[([^\]|#]+)", prose)
+    paths = re.findall(r"(?:\]\(|(?m:^\[[^\]]+\]: ))([^)\s#]+)", prose)
+    return [name.split("/")[-1].removesuffix(".md").lower() for name in names], paths
+
+
 def whole_links(root):
-    """Links that lead to a file, counted without the product's parser."""
-    texts = {file: file.read_text() for file in root.rglob("*.md")}
-    names = {file.stem.lower() for file in texts}
-    count = 0
-    for file, text in texts.items():
-        prose = re.sub(r"(?ms)^ *(`{3,}).*?^ *\1|`[^`\n]*`", "", text)
-        for target in re.findall(r"\[\[([^\]|#]+)", prose):
-            count += target.split("/")[-1].removesuffix(".md").lower() in names
-        for target in re.findall(r"(?:\]\(|(?m:^\[[^\]]+\]: ))([^)\s#]+)", prose):
-            count += (file.parent / unquote(target)).is_file()
+    """How many links lead to a file."""
+    files = list(root.rglob("*.md"))
+    stems, count = {file.stem.lower() for file in files}, 0
+    for file in files:
+        names, paths = names_and_paths(file.read_bytes())
+        count += sum(name in stems for name in names)
+        count += sum(os.path.isfile(f"{os.path.dirname(file)}/{unquote(path)}") for path in paths)
     return count
 
 

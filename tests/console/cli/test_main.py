@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
@@ -84,7 +85,9 @@ def test_a_full_disk_under_the_output_is_reported(signoff):
 def test_ctrl_c_gives_one_object_and_no_traceback(signoff, tmp_path):
     os.mkfifo(tmp_path / "slow")
     words = ("note", "add", "a", "--file", tmp_path / "slow", "--json")
-    with signoff.start(*words) as process, open(tmp_path / "slow", "wb") as slow:
+    # A shell's background jobs inherit an ignored SIGINT.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with signoff.start(*words, preexec_fn=heed) as process, open(tmp_path / "slow", "wb") as slow:
         # More than a pipe holds, so the program is reading by the time that this is written.
         slow.write(b"x" * 200_000)
         slow.flush()
