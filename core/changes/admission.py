@@ -44,7 +44,7 @@ def admit(
         tightened=any(
             cell.covers(order.change_class, order.actor, paths)
             # To the folder that it arrives in, a moved note is a new one.
-            or (arrivals and cell.path and cell.covers(ChangeClass.A, order.actor, arrivals))
+            or (cell.path and cell.covers(ChangeClass.A, order.actor, arrivals))
             for cell in policy.tightenings()
         ),
         in_plan=plan is not None,
