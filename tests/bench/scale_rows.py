@@ -21,7 +21,8 @@ _MEMORY_LIMIT = 300 * 2**20
 _PEAK = (
     "import resource, subprocess, sys;"
     "code = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL).returncode;"
-    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss); sys.exit(code > ('lint' in sys.argv))"
+    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss);"
+    "sys.exit(code > ('lint' in sys.argv))"  # It exits with 1 when it finds something.
 )
 # Every command that reads or writes much of a store. The rest touch one note, order or goal.
 _COMMANDS = f"""\
