@@ -5,6 +5,7 @@ from __future__ import annotations
 import shlex
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -51,28 +52,31 @@ class Context:
     def blobs(self) -> Blobs:
         return self.ledger.blobs
 
-    @property
+    @cached_property
     def naming(self) -> Naming:
         return Naming(self.folder, self.index)
 
-    @property
+    @cached_property
     def orders(self) -> OrderTable:
         return OrderTable(self.db)
 
-    @property
+    @cached_property
     def revisions(self) -> Revisions:
         return Revisions(self.db)
 
-    @property
+    @cached_property
     def actors(self) -> Actors:
         return Actors(self.ledger, self.lock, self.actor)
 
     def shown(self, order: Order, **live: object) -> Order:
         """The order as callers get it. Its command is never stored, as a store may move."""
         if order.before is not None:
-            words = ["signoff", "--store", str(self.folder.root), "rollback", order.id]
-            live["rollback"] = shlex.join(words)
+            live["rollback"] = f"{self._command} rollback {shlex.quote(order.id)}"
         return order.model_copy(update=live)
+
+    @cached_property
+    def _command(self) -> str:
+        return shlex.join(["signoff", "--store", str(self.folder.root)])
 
     def fresh(self, order_id: str) -> Order:
         return self.shown(self.orders.find(order_id))

@@ -17,6 +17,8 @@ from signoff.core.notes.ids import fold
 from signoff.core.notes.index import NoteIndex
 
 ADOPTED = "notes.adopted"
+# It must be an insert, which is what the trigger `citations_follow_orders` follows.
+_SAVE = f"INSERT OR REPLACE INTO orders VALUES ({', '.join('?' * 26)})"
 
 
 class Step(StrEnum):
@@ -108,7 +110,7 @@ def _save(
 ) -> None:
     waiting = order["state"] == State.PENDING or bool(order.get("needs_attention"))
     db.run(
-        f"INSERT OR REPLACE INTO orders VALUES ({', '.join('?' * 26)})",
+        _SAVE,
         *(seq, executed_seq, settled_seq, waiting),
         *(order["id"], order["kind"], order["action"], order["class"]),
         *(order["target"], fold(order["target"]), order["path"], order["base"]),

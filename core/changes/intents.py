@@ -124,7 +124,7 @@ def _decide(context: Context, intent: _Intent, write: DurableWrite, *, done: boo
         # The commit below may need the room that the scratch files take.
         with suppress(SignoffError):
             write.tidy()
-    with context.ledger.transaction():
+    with context.db.transaction():
         decided = intent._replace(outcome=None)
         context.db.run("UPDATE intents SET body = ? WHERE id = ?", decided.body(), intent.id)
         if done:

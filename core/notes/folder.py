@@ -1,6 +1,7 @@
 """Reading the folder of notes. Symbolic links are never followed."""
 
 import errno
+import io
 import os
 import stat
 import time
@@ -193,5 +194,5 @@ def _read_open(descriptor: int, path: str) -> FileState:
         raise invalid_id(path, "it is not a plain file")
     check_note_size(status.st_size, path)
     signature = signature_of(status) if _is_settled(status) else None
-    with open(descriptor, "rb", buffering=0, closefd=False) as file:
-        return FileState(file.readall(), stat.S_IMODE(status.st_mode), signature)
+    data = io.FileIO(descriptor, closefd=False).readall()
+    return FileState(data, stat.S_IMODE(status.st_mode), signature)

@@ -104,7 +104,7 @@ class LinkGraph:
         for name in sorted({name_of(name) for name in names}):
             for source, link in self.links_naming(name):
                 # The same link leads to the same note from anywhere in one folder.
-                place = posixpath.dirname(source), link
+                place = source.rpartition("/")[0], link
                 if place not in leads:
                     leads[place] = self.resolve(source, link)
                 if destination := leads[place]:

@@ -56,8 +56,7 @@ class Actors:
         self._me = me
 
     def get(self, name: str) -> Actor:
-        roles = self._ledger.db.value("SELECT roles FROM actors WHERE name = ?", name)
-        return Actor(name=name, roles=(roles or Role.AGENT).split())
+        return Actor(name=name, roles=self._roles_of(name).split())
 
     def list(self) -> list[Actor]:
         """Those who were registered. Agents need not be."""
@@ -79,13 +78,16 @@ class Actors:
 
     def require(self, act: str, *roles: Role) -> None:
         """Refuse unless the acting name has one of these roles."""
-        if not set(roles) & set(self.get(self._me).roles):
+        if set(roles).isdisjoint(self._roles_of(self._me).split()):
             holders = sorted({name for role in roles for name in self._holders(role)})
             hint = f"Ask {' or '.join(holders) or 'a reviewer to give someone that role'}."
             if meant := [name for name in holders if name.casefold() == self._me.casefold()]:
                 hint = f"Letter case counts in a name, and it is {meant[0]} who has that role."
             message = f"{self._me} may not {act}: that takes the role of {' or '.join(roles)}."
             raise SignoffError(ErrorCode.FORBIDDEN, message, hint)
+
+    def _roles_of(self, name: str) -> str:
+        return self._ledger.db.value("SELECT roles FROM actors WHERE name = ?", name) or Role.AGENT
 
     def _holders(self, role: Role) -> tuple[str, ...]:
         return tuple(actor.name for actor in self.list() if role in actor.roles)

@@ -1,7 +1,8 @@
 """What a reviewer should be warned of, each with a sentence on what was seen."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 
 from signoff.core.changes.context import Context
 from signoff.core.changes.draft import Edit, NoteEdit, by_note
@@ -13,6 +14,7 @@ from signoff.core.notes import globs
 from signoff.core.notes.frontmatter import Fields
 from signoff.core.notes.ids import id_of
 from signoff.core.notes.parsed import parse
+from signoff.core.settings import Budget
 from signoff.core.trust.protection import protection_at_stake
 from signoff.core.trust.risk import Flag
 
@@ -37,7 +39,7 @@ def findings_of(
         found = dict(_about_the_note(context, note)) | found
         # A move only respells links: the rest of those lines is not its doing.
         if action is not Action.MOVE:
-            found = dict(_about_the_text(note)) | found
+            found = dict(_about_the_text(note.old or b"", note.new or b"")) | found
     return in_order(found)
 
 
@@ -62,7 +64,7 @@ def gist_of(action: Action, meta: Meta, base: bytes | None, text: bytes | None) 
 
 
 def in_order(found: Findings) -> Findings:
-    return {flag: found[flag] for flag in Flag if flag in found}
+    return {flag: found[flag] for flag in Flag if flag in found} if found else {}
 
 
 def _about_the_note(context: Context, note: NoteEdit) -> Iterator[tuple[Flag, str]]:
@@ -79,25 +81,30 @@ def _about_the_note(context: Context, note: NoteEdit) -> Iterator[tuple[Flag, st
     if problem := _frontmatter_damage(note.old, note.new):
         yield Flag.BREAKS_FRONTMATTER, f"The frontmatter would no longer read: {problem}"
     for pattern, budget in context.settings.budgets.items():
-        for unit, limit, size in (
-            ("lines", budget.lines, line_count),
-            ("bytes", budget.bytes, len),
-        ):
-            grown = size(note.new)
-            had = 0 if arrives else size(note.old or b"")
-            if limit and grown > max(limit, had) and globs.matches(note.path, pattern):
-                yield Flag.OVER_BUDGET, f"{name} grows to {grown:,} {unit}, of {limit:,} allowed."
+        if globs.matches(note.path, pattern):
+            had = b"" if arrives else note.old or b""
+            for growth in _growth_past(budget, had, note.new):
+                yield Flag.OVER_BUDGET, f"{name} {growth}."
 
 
-def _about_the_text(note: NoteEdit) -> Iterator[tuple[Flag, str]]:
-    old, new = note.old or b"", note.new or b""
+def _growth_past(budget: Budget, old: bytes, new: bytes) -> Iterator[str]:
+    for unit, limit, size in (("lines", budget.lines, line_count), ("bytes", budget.bytes, len)):
+        if limit and (grown := size(new)) > max(limit, size(old)):
+            yield f"grows to {grown:,} {unit}, of {limit:,} allowed"
+
+
+# An order is weighed when it is proposed, each time that it is shown, and when it is accepted.
+@lru_cache(maxsize=4)
+def _about_the_text(old: bytes, new: bytes) -> Mapping[Flag, str]:
+    found: Findings = {}
     lines = line_count(old)
     if lines >= _LONG_NOTE_LINES and (removed := removed_lines(old, new)) * 2 > lines:
-        yield Flag.LARGE_REMOVAL, f"It removes or replaces {removed:,} of {lines:,} lines."
+        found[Flag.LARGE_REMOVAL] = f"It removes or replaces {removed:,} of {lines:,} lines."
     added = added_text(old, new)
     for flag, what, look in _TEXT_SIGNS:
         if seen := look(added):
-            yield flag, f"{what}: {_some(seen)}."
+            found[flag] = f"{what}: {_some(seen)}."
+    return found
 
 
 def fields_of(data: bytes | None) -> Fields | None:

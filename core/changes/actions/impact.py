@@ -14,25 +14,29 @@ def impact_of(graph: LinkGraph, edits: Sequence[Edit]) -> Impact:
     """`graph` is the store before the edits, of which the target's come first."""
     if not edits:
         return Impact(edges=Edges(), index=None)
-    after = graph.after({edit.path: edit.new for edit in edits})
     target = by_note(edits)[0]
-    path = target.path if target.old is None else target.old_path
-    note = parse((target.new or b"") if target.old is None else target.old)
-    edges = (after if target.old is None else graph).neighbours(path, note)
-    return Impact(
-        edges=edges.model_copy(update={"broken": _led_astray(graph, after, edits)}),
-        index=note.entry(path),
-        agg_lines=tuple(line for line, _ in aggregate.marked_lines(note.text)),
-    )
+    if target.old is None:
+        path, note = target.path, parse(target.new or b"")
+        edges = graph.after({edit.path: edit.new for edit in edits}).neighbours(path, note)
+    else:
+        path, note = target.old_path, parse(target.old)
+        edges = graph.neighbours(path, note)
+    if broken := _led_astray(graph, edits):
+        edges = edges.model_copy(update={"broken": broken})
+    items = tuple(line for line, _ in aggregate.marked_lines(note.text))
+    return Impact(edges=edges, index=note.entry(path), agg_lines=items)
 
 
-def _led_astray(before: LinkGraph, after: LinkGraph, edits: Sequence[Edit]) -> tuple[str, ...]:
+def _led_astray(before: LinkGraph, edits: Sequence[Edit]) -> tuple[str, ...]:
     # Only a change in what notes are called can break a link that stays as it was written.
     names: set[str] = set()
     for edit in edits:
         names |= _names(edit.path, edit.old) ^ _names(edit.path, edit.new)
+    moved_to = {edit.moved_from: edit.path for edit in edits if edit.moved_from}
+    if not (names or moved_to):
+        return ()
     now = {edit.path: edit.new for edit in edits}
-    moved_to = {edit.moved_from: edit.path for edit in edits}
+    after = before.after(now)
     whole = list(before.links_near(names))
     for edit in edits:
         if edit.path in moved_to and edit.old is not None:
