@@ -307,3 +307,42 @@ def test_a_preimage_is_never_guessed(desk, code, damage):
     assert statuses(desk) == {order.id: "expired"}
     with desk.refuses(code):
         desk.reviewer.rollback(order.id, force=True)
+
+
+def test_an_earlier_merges_rollback_is_not_taken_for_someone_choosing_the_counters(desk):
+    first, second = desk.do("merge", "counted", "one"), desk.do("merge", "counted", "two")
+    desk.edit("counted", "tags: [x]", "tags: [y]")
+    desk.reviewer.rollback(first.id)
+    desk.reviewer.rollback(second.id)
+    assert desk.read("counted") == COUNTED.replace("[x]", "[y]")
+
+
+def test_a_rollback_that_removes_no_note_claims_no_folder(desk):
+    [rollback] = desk.reviewer.rollback(desk.do("rewrite", "a", "new").id).orders
+    assert [file.new_folders for file in rollback.files] == [0]
+
+
+def test_a_note_that_moves_back_keeps_later_work_and_spells_its_own_links_as_before(make_desk):
+    desk = make_desk({"a": "[b](./b.md)\n\ntext\n", "b": "b\n"})
+    move = desk.do("move", "a", "far/a")
+    desk.edit("far/a", "text", "later")
+    desk.reviewer.rollback(move.id)
+    assert desk.read("a") == "[b](./b.md)\n\nlater\n"
+
+
+def test_a_note_moves_back_whole_after_an_earlier_order_on_it_was_undone(make_desk):
+    desk = make_desk({"a": "[b](./b.md)\n\ntext\n", "b": "b\n"})
+    before = desk.files()
+    merge, move = desk.do("merge", "a", "An item"), desk.do("move", "a", "far/a")
+    desk.reviewer.rollback(merge.id)
+    desk.reviewer.rollback(move.id)
+    assert desk.files() == before
+
+
+def test_a_mark_that_is_rolled_back_alone_joins_no_group_of_its_cause(make_desk):
+    desk = make_desk({"old": "Deploys run on Fridays.\n"})
+    text = "---\nsupersedes: old\n---\nDeploys run on Mondays.\n"
+    desk.do("add", "new", text, group="change", last_in_group=True)
+    [mark] = desk.reviewer.log("old")
+    [rollback] = desk.reviewer.rollback(mark.id).orders
+    assert (mark.caused_by is not None, rollback.group) == (True, None)
