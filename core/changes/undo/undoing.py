@@ -6,7 +6,7 @@ from signoff.core.changes.actions import counters
 from signoff.core.changes.actions.effects import in_note
 from signoff.core.changes.actions.moving import move_edits
 from signoff.core.changes.draft import Draft, Edit
-from signoff.core.changes.orders import Action, FileChange, Kind, Order, RollbackMethod, State
+from signoff.core.changes.orders import Action, FileChange, Order, RollbackMethod, State
 from signoff.core.changes.results import FileConflict
 from signoff.core.changes.revisions import Revision
 from signoff.core.changes.text.merge import Conflict, Merged
@@ -167,11 +167,11 @@ class Undoing:
         ]
 
     def _counters_set_since(self, path: str) -> set[str]:
-        """A value that someone chose after the merge is later work, and is not counted down."""
+        """A value that someone chose or forced after the merge is not counted down."""
         chosen = set()
         for revision in self._later(path):
             order = self._context.orders.find(revision.order_id)
-            if order.action is not Action.MERGE and order.kind is not Kind.ROLLBACK:
+            if order.action is not Action.MERGE or order.meta.method is RollbackMethod.FORCED:
                 old, new = (
                     parse(self._readable(v)).text for v in (revision.before, revision.after)
                 )

@@ -346,3 +346,14 @@ def test_a_mark_that_is_rolled_back_alone_joins_no_group_of_its_cause(make_desk)
     [mark] = desk.reviewer.log("old")
     [rollback] = desk.reviewer.rollback(mark.id).orders
     assert (mark.caused_by is not None, rollback.group) == (True, None)
+
+
+@pytest.mark.parametrize("earlier", [("merge", "one"), ("rewrite", COUNTED + " rewritten")])
+def test_a_merge_that_a_forced_rollback_swept_away_is_not_counted_down_again(desk, earlier):
+    action, text = earlier
+    first, second = desk.do(action, "counted", text), desk.do("merge", "counted", "two")
+    desk.edit("counted", "body", "lost to the force")
+    desk.reviewer.rollback(first.id, force=True)
+    desk.edit("counted", "tags: [x]", "tags: [y]")
+    desk.reviewer.rollback(second.id)
+    assert desk.read("counted") == COUNTED.replace("[x]", "[y]")
