@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult, SuspendNotSupported
 from textual.binding import Binding, BindingType
+from textual.events import Resize
 from textual.widgets import TextArea
 
 from signoff.console.screens.dialog import Box
@@ -72,9 +73,7 @@ class Edit:
 
 class InlineEditor(Box):
     DEFAULT_CSS = """
-    InlineEditor TextArea {
-        height: auto; min-height: 8; max-height: 85vh; background: $background;
-    }
+    InlineEditor TextArea { height: auto; min-height: 8; background: $background; }
     """
     # None has priority: each must wait for the typing before it.
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -96,6 +95,9 @@ class InlineEditor(Box):
     def on_mount(self) -> None:
         self.set_focus(self._area)
         self.call_after_refresh(self._area.scroll_cursor_visible, center=True)
+
+    def on_resize(self, event: Resize) -> None:
+        self._area.styles.max_height = max(1, event.size.height - 5)
 
     def action_accept(self) -> None:
         self.dismiss()

@@ -20,6 +20,7 @@ _ACTION_INKS = {
 }
 _GRAVE = frozenset({Flag.SECRET, Flag.HIDDEN_TEXT, Flag.PROTECTED, Flag.PLACEHOLDER})
 
+OUTSIDE_EDIT = "Edited outside Signoff"
 STATUS_TAGS = {
     RollbackStatus.CLEAN: Span("✓ clean", "good"),
     RollbackStatus.MERGES: Span("≈ merges", "info"),
@@ -59,7 +60,8 @@ def flag_tags(flags: Iterable[Flag]) -> Line:
 
 def order_face(row: OrderRow, now: datetime) -> Face:
     since = Span(age(row.created_at, now), "muted")
-    return Face(badge(row), row.target, row.actor, row.reason, since, flag_tags(row.flags))
+    summary = row.reason or (OUTSIDE_EDIT if row.kind is Kind.EXTERNAL else "")
+    return Face(badge(row), row.target, row.actor, summary, since, flag_tags(row.flags))
 
 
 def mention(order: Order | OrderRow) -> Line:

@@ -3,7 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 
-from signoff.console.screens.orders.faces import flag_tag, gravest_first, mention, verb
+from signoff.console.screens.orders.faces import (
+    OUTSIDE_EDIT,
+    flag_tag,
+    gravest_first,
+    mention,
+    verb,
+)
 from signoff.console.text.ages import ago
 from signoff.console.text.counts import counted
 from signoff.console.text.inked import Line, Span
@@ -30,7 +36,7 @@ def lead(order: Order, now: datetime, *remarks: Span) -> Iterator[Block]:
     reason = order.reason.strip()
     if _is_cut(order):
         reason = " ".join(reason[:_LONGEST_LEAD].split()) + "… (in full below)"
-    unexplained = "Edited outside Signoff" if order.kind is Kind.EXTERNAL else "No reason given"
+    unexplained = OUTSIDE_EDIT if order.kind is Kind.EXTERNAL else "No reason given"
     yield Paragraph(Span(reason, "bold") if reason else Span(unexplained, "muted italic"))
     facts = [
         Span(order.actor, "info"),

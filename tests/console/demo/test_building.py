@@ -1,8 +1,9 @@
+import shutil
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from signoff import SignoffError
+from signoff import SignoffError, Store
 from signoff.console.demo import build_demo, is_demo
 from signoff.core.changes.orders import RollbackStatus
 from signoff.core.trust.risk import Flag
@@ -64,8 +65,8 @@ def test_the_inbox_holds_each_shape_of_order(demo, inbox):
     assert len([order for order in inbox if "+- (" in order.diff and "cold" in order.diff]) == 2
 
 
-def test_the_poisoned_run_rolls_back_whole_and_later_work_stays(tmp_path):
-    store = build(tmp_path)
+def test_the_poisoned_run_rolls_back_whole_and_later_work_stays(demo, tmp_path):
+    store = Store.open(shutil.copytree(demo.root, tmp_path / "copy"), actor="reviewer")
     assert "Certificate checks" in store.notes.read("services/search-api").text
     undone = store.changes.rollback(*store.changes.done_by("web-reader", run="vendor-docs"))
     assert len(undone.orders) == 3

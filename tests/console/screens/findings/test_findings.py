@@ -3,10 +3,10 @@ import shutil
 
 import pytest
 
-from signoff import SignoffError
+from signoff import SignoffError, Store
 from signoff.core.closure.sandbox import isolation
 from signoff.core.closure.verdict import Isolation
-from tests.console.driving import typed
+from tests.console.driving import Clock, small_store, typed
 from tests.core.closure.projects import (
     FIX,
     SEARCHES,
@@ -125,16 +125,32 @@ async def test_the_filter_narrows_the_list_and_typing_decides_nothing(console, f
         assert fixed.reviewer.get(waiting).state == "fixed"
 
 
-@pytest.mark.parametrize(
-    "keys", [[], ["j"], ["a", "o", typed("No")]], ids=["fixed", "contradicted", "reopen"]
-)
-def test_picture(looks_the_same, store, clock, monkeypatch, keys):
-    monkeypatch.setattr(isolation, "offered", lambda: [Isolation.COMPARED])
-    project = Project(store.root / ".code", store)
-    contradict(project)
-    project.git("reset", "-q", "--hard", "HEAD~")
-    project.file(QUICK)
-    project.commit(FIX)
-    project.complete(mode="inline")
-    clock.advance(minutes=12)
-    assert looks_the_same("5", *keys)
+@pytest.fixture(scope="module")
+def two_findings(tmp_path_factory):
+    """Measuring the two fixes is slow, so each picture takes a copy of one store."""
+    clock = Clock()
+    store = small_store(tmp_path_factory.mktemp("findings") / "memory", clock)
+    with store, pytest.MonkeyPatch.context() as patch:
+        patch.setattr(isolation, "offered", lambda: [Isolation.COMPARED])
+        project = Project(store.root / ".code", store)
+        contradict(project)
+        project.git("reset", "-q", "--hard", "HEAD~")
+        project.file(QUICK)
+        project.commit(FIX)
+        project.complete(mode="inline")
+    return store.root
+
+
+class TestPictures:
+    @pytest.fixture
+    def store(self, two_findings, tmp_path, clock):
+        clock.advance(minutes=12)
+        copy = shutil.copytree(two_findings, tmp_path / "memory")
+        with Store.open(copy, actor="reviewer", clock=clock) as store:
+            yield store
+
+    @pytest.mark.parametrize(
+        "keys", [[], ["j"], ["a", "o", typed("No")]], ids=["fixed", "contradicted", "reopen"]
+    )
+    def test_picture(self, looks_the_same, keys):
+        assert looks_the_same("5", *keys)

@@ -30,6 +30,16 @@ async def test_an_inline_edit_is_what_gets_written(console, store, agent, note):
     assert store.changes.get(order.id).decision.edited
 
 
+async def test_a_long_note_opens_at_its_first_change_in_a_whole_frame(console, agent):
+    text = "".join(f"line {number}\n" for number in range(300))
+    agent.add("long", text)
+    agent.rewrite("long", text.replace("line 200", "changed"))
+    async with console("e", "#", size=(80, 24)) as reviewer:
+        assert "201  #changed" in reviewer.screen_text
+        keys, edge = reviewer.screen_text.splitlines()[-3:-1]
+        assert ("accept this text" in keys, edge[:2]) == (True, "╰─")
+
+
 async def test_the_editor_keeps_the_bom_and_each_line_end(console, store, agent, note, editor):
     note("style").write_bytes(b"\xef\xbb\xbfone\r\ntwo\nthree\r\n")
     store.changes.scan()
