@@ -1,17 +1,22 @@
 """The manual is held to the product: its commands run, and its lists are whole."""
 
+import os
 import re
 import shlex
 import shutil
+from http.server import HTTPServer
 from pathlib import Path
+from threading import Thread
+from unittest import mock
 
 import pytest
 
-from signoff import ErrorCode, Store
+from signoff import ErrorCode
 from signoff.console.cli.program import root
 from signoff.console.demo import build_demo
 from signoff.core.settings import Settings
 from tests.console.cli.program import Program
+from tests.core.doors.memory.test_tool import Api
 
 PROJECT = Path(__file__).parents[1]
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
@@ -38,7 +43,6 @@ def built_demo(tmp_path_factory):
 
 @pytest.fixture
 def demo(built_demo, tmp_path):
-    """A copy of the sample store, named as in the README."""
     return shutil.copytree(built_demo, tmp_path / "memory", symlinks=True)
 
 
@@ -62,14 +66,44 @@ def test_commands_that_cannot_run_here_at_least_parse(page, tmp_path):
         assert Program(tmp_path)(*words, "--help").code == 0, command
 
 
-def test_the_readme_example_runs(demo, monkeypatch, capsys):
-    with Store.open(demo, actor="reviewer") as store:
-        waiting = store.changes.inbox_count()
-        monkeypatch.chdir(demo.parent)
-        [example] = blocks(PAGES[0], "python")
+@pytest.fixture
+def model(tmp_path):
+    """A mock of the Anthropic API on loopback, which the SDK finds through its variables."""
+    with HTTPServer(("127.0.0.1", 0), Api) as api:
+        api.commands, api.requests = [], []
+        variables = {
+            "HOME": str(tmp_path),
+            "ANTHROPIC_BASE_URL": f"http://127.0.0.1:{api.server_port}",
+            "ANTHROPIC_API_KEY": "dummy",
+            "ANTHROPIC_MODEL": "mock",
+        }
+        Thread(target=api.serve_forever, args=(0.01,), daemon=True).start()
+        with mock.patch.dict(os.environ, variables, clear=True):
+            yield api
+        api.shutdown()
+
+
+def test_the_python_examples_run_in_an_empty_folder(model, tmp_path, monkeypatch, capsys):
+    """Each `print` has what it prints as its comment."""
+    model.commands.append({"command": "create", "path": "/memories/tea.md", "file_text": "Green."})
+    monkeypatch.chdir(tmp_path)
+    for example in blocks(PROJECT / "docs/agents.md", "python"):
         exec(example, {})
-        assert capsys.readouterr().out.startswith("pending\n")
-        assert store.changes.inbox_count() == waiting + 1
+        assert capsys.readouterr().out.splitlines() == re.findall(r"print\(.*# (.*)", example)
+    assert (tmp_path / "memory/tea.md").read_text() == "Green."
+
+
+def test_no_other_page_has_python_that_is_not_run():
+    """The script in backups.md is run by the tests of `export`."""
+    assert [page.name for page in PAGES if blocks(page, "python")] == ["agents.md", "backups.md"]
+
+
+def test_the_architecture_names_every_folder_and_nothing_that_is_gone():
+    text = (PROJECT / "docs/architecture.md").read_text(encoding="utf-8")
+    named = set(re.findall(r"`((?:core|console|themes|tests)/[^`]*)`", text))
+    assert [path for path in named if not (PROJECT / path).exists()] == []
+    packages = [*PROJECT.glob("core/*/__init__.py"), *PROJECT.glob("console/*/__init__.py")]
+    assert {f"{file.parent.relative_to(PROJECT)}/" for file in packages} <= named
 
 
 @each_page(lambda page: True)
