@@ -125,8 +125,11 @@ class LinkGraph:
         return self._unreplaced(self._below.paths_keyed(key)) + mine
 
     def paths_named(self, name: str) -> list[str]:
+        below = self._below.paths_named(name)
+        if not self._notes:
+            return below
         mine = [path for path, _ in self._present(self._going_by, name) if name_of(path) == name]
-        return self._unreplaced(self._below.paths_named(name)) + mine
+        return self._unreplaced(below) + mine
 
     def paths_aliased(self, alias: str) -> list[str]:
         mine = [

@@ -140,7 +140,8 @@ class Slot:
         return self._version(self.change.path) == self.change.new
 
     def _in_scratch(self) -> str:
-        return self._version(self.scratch) if self._has(self.scratch) else ABSENT
+        version = self._version(self.scratch)
+        return ABSENT if version == _FOREIGN and not self._has(self.scratch) else version
 
     def _version(self, path: str) -> str:
         try:
