@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from signoff.console.cli.arguments import completing
-from signoff.console.cli.arguments.times import PastTime
+from signoff.console.cli.arguments.past_time import PastTime
 from signoff.core.trust.risk import ChangeClass
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]

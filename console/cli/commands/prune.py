@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from signoff.console.cli.arguments.times import PastTime
+from signoff.console.cli.arguments.past_time import PastTime
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
 from signoff.console.cli.reply import Reply

@@ -5,10 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from signoff.console.cli.arguments.text import read_structured
-from signoff.console.cli.call import Call
-from signoff.console.cli.command import command
-from signoff.console.cli.goal_options import (
+from signoff.console.cli.arguments.goals import (
     FILE,
     SECTION,
     agent_option,
@@ -16,6 +13,9 @@ from signoff.console.cli.goal_options import (
     goal_option,
     word_option,
 )
+from signoff.console.cli.arguments.text import read_structured
+from signoff.console.cli.call import Call
+from signoff.console.cli.command import command
 from signoff.console.cli.reply import Reply
 from signoff.console.cli.views.goals import show_evidence, show_gaps, show_syncs
 from signoff.console.text import goals as words

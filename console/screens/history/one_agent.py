@@ -2,11 +2,11 @@
 
 from datetime import datetime
 
-from signoff.console.cli.arguments.times import parse_time
 from signoff.console.screens.browser import AnyBrowser
 from signoff.console.screens.dialog import Dialog, Question, anything
 from signoff.console.screens.orders.rolling_back import offer_rollback
 from signoff.console.text.inked import Span
+from signoff.console.text.times import parse_time
 from signoff.console.widgets.blocks import Paragraph
 from signoff.core.changes.orders import Order
 

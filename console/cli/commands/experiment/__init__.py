@@ -1,4 +1,4 @@
-from signoff.console.cli.goal_options import SECTION
+from signoff.console.cli.arguments.goals import SECTION
 from signoff.console.cli.group import Group
 
 experiment = Group(

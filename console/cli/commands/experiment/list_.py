@@ -3,10 +3,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from signoff.console.cli.arguments.goals import goal_option
 from signoff.console.cli.arguments.paging import limit_option, page
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
-from signoff.console.cli.goal_options import goal_option
 from signoff.console.cli.reply import Reply
 from signoff.console.text import goals as words
 

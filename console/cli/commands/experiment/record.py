@@ -2,10 +2,10 @@ from pathlib import Path
 
 import click
 
+from signoff.console.cli.arguments.goals import FILE, agent_option, goal_option
 from signoff.console.cli.arguments.text import read_structured
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
-from signoff.console.cli.goal_options import FILE, agent_option, goal_option
 from signoff.console.cli.reply import Reply
 from signoff.console.text import goals as words
 

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+from signoff.console.cli.arguments.goals import goal_argument
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
-from signoff.console.cli.goal_options import goal_argument
 from signoff.console.cli.reply import Reply
 from signoff.console.cli.views.goals import show_cure
 

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import click
 
+from signoff.console.cli.arguments.goals import goal_argument
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import FOLDER, command
-from signoff.console.cli.goal_options import goal_argument
 from signoff.console.cli.reply import Reply
 
 

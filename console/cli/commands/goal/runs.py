@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 import click
 
+from signoff.console.cli.arguments.goals import goal_argument
 from signoff.console.cli.arguments.paging import limit_option, page
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
-from signoff.console.cli.goal_options import goal_argument
 from signoff.console.cli.reply import Reply
 from signoff.console.text.ages import age
 

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import click
 
+from signoff.console.cli.arguments.goals import FILE, goal_argument
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
-from signoff.console.cli.goal_options import FILE, goal_argument
 from signoff.console.cli.reply import Reply
 
 

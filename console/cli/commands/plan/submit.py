@@ -2,10 +2,10 @@ from datetime import date, datetime
 from pathlib import Path
 
 from signoff.console.cli.arguments.text import required_text, text_options
-from signoff.console.cli.arguments.times import parse_span, parse_time
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
 from signoff.console.cli.reply import Reply
+from signoff.console.text.times import parse_span, parse_time
 from signoff.core.errors import ErrorCode, SignoffError
 from signoff.core.structured import parse_structured
 

@@ -1,8 +1,8 @@
 from pathlib import Path
 
+from signoff.console.cli.arguments.goals import agent_option, goal_option
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
-from signoff.console.cli.goal_options import agent_option, goal_option
 from signoff.console.cli.reply import Reply
 from signoff.console.cli.views.goals import show_decision
 

@@ -3,9 +3,9 @@ from typing import Any
 
 import click
 
+from signoff.console.cli.arguments.goals import agent_option, goal_option
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
-from signoff.console.cli.goal_options import agent_option, goal_option
 from signoff.console.cli.reply import Reply
 from signoff.console.text import goals as words
 from signoff.console.text.counts import counted

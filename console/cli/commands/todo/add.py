@@ -2,9 +2,9 @@ from typing import Any
 
 import click
 
+from signoff.console.cli.arguments.goals import goal_option
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
-from signoff.console.cli.goal_options import goal_option
 from signoff.console.cli.reply import Reply
 from signoff.console.cli.views.goals import todo_reply
 

@@ -2,9 +2,9 @@ from contextlib import suppress
 
 import click
 
+from signoff.console.cli.arguments.goals import Span, agent_option, todo_argument
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
-from signoff.console.cli.goal_options import Span, agent_option, todo_argument
 from signoff.console.cli.reply import Reply
 from signoff.console.cli.views.goals import todo_reply
 

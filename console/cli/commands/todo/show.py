@@ -2,9 +2,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from signoff.console.cli.arguments.goals import todo_argument
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
-from signoff.console.cli.goal_options import todo_argument
 from signoff.console.cli.reply import Reply
 from signoff.console.cli.views.goals import show_evidence
 from signoff.console.text import goals as words

@@ -2,10 +2,10 @@ from pathlib import Path
 
 import click
 
+from signoff.console.cli.arguments.goals import FILE
 from signoff.console.cli.arguments.text import read_structured
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
-from signoff.console.cli.goal_options import FILE
 from signoff.console.cli.reply import Reply
 from signoff.console.cli.views.goals import show_turns
 from signoff.core.errors import ErrorCode

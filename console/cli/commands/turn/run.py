@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from signoff.console.cli.arguments.goals import Span, agent_option, goal_option
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
-from signoff.console.cli.goal_options import Span, agent_option, goal_option
 from signoff.console.cli.reply import Reply
 from signoff.console.cli.views.goals import show_decision, show_turns
 

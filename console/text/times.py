@@ -3,8 +3,6 @@
 import re
 from datetime import UTC, datetime, timedelta
 
-import click
-
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 _STEP = r"(\d{1,12}(?:\.\d{1,6})?) ?([smhdw]) ?"
 
@@ -23,16 +21,3 @@ def parse_time(typed: str, now: datetime) -> datetime:
     span = parse_span(typed)
     moment = datetime.fromisoformat(typed.strip().upper()) if span is None else now - span
     return moment.astimezone(UTC)
-
-
-class PastTime(click.ParamType):  # type: ignore[type-arg]
-    name = "time"
-
-    def convert(
-        self, value: str, param: click.Parameter | None, ctx: click.Context | None
-    ) -> datetime:
-        try:
-            return parse_time(value, datetime.now(UTC))
-        except (ValueError, OverflowError):
-            forms = "a span such as 90m or 2d, or ISO 8601 such as 2026-03-01 or 2026-03-01T14:30"
-            self.fail(f"{value!r} is no time. Give {forms}.", param, ctx)
