@@ -48,7 +48,8 @@ def embed(
 ) -> Embedded:
     """With `download` it may fetch the model, and has no time limit."""
     if not all(map(find_spec, _LIBRARIES)):
-        message, hint = "The semantic extra is not installed.", "pip install 'signoff[semantic]'"
+        message = "The semantic extra is not installed."
+        hint = "In your clone of Signoff, run `pip install '.[semantic]'`."
         return Embedded([], SignoffError(ErrorCode.EXTRA_MISSING, message, hint))
     request = {
         "model": settings.model,
