@@ -1,4 +1,4 @@
-"""Result findings and their attempts."""
+"""Reading findings and their attempts."""
 
 import os
 from pathlib import Path

@@ -53,7 +53,7 @@ class WriteLock:
 
     def _open(self) -> int:
         try:
-            return os.open(self._path, os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o644)
+            return os.open(self._path, os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o666)
         except (FileNotFoundError, NotADirectoryError) as error:
             message = f"{self._path.parent} has been moved or removed."
             hint = "Open the store where it is now."

@@ -122,9 +122,13 @@ def _terms(db: Database, table: str) -> Iterator[Row]:
     notes = db.stream("SELECT id, CAST(path AS BLOB) FROM notes")
     db.run_many(f"INSERT INTO {keys} VALUES (?, ?)", ((row, crc32(path)) for row, path in notes))
     place = "coalesce(offset * 256 + unicode(col), 1)"
-    return db.stream(
+    yield from db.stream(
         f"SELECT term, count(*), sum(key * {place} % {_PRIME}) FROM {terms}"
         f" LEFT JOIN {keys} ON id = doc GROUP BY term ORDER BY term"
+    )
+    # Ranking needs each note's length, which the index keeps apart.
+    yield from db.stream(
+        f'SELECT path, sz FROM "{table}_docsize" LEFT JOIN notes USING (id) ORDER BY path'
     )
 
 

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from signoff.core.notes.folder import HOME
 
-_GIT = ("git", "--no-optional-locks", "-c", "core.fsmonitor=false")
+# A hook inherits `--literal-pathspecs`, under which the pathspecs below would match nothing.
+_GIT = ("git", "--no-optional-locks", "--no-literal-pathspecs", "-c", "core.fsmonitor=false")
 _NOT_THE_LEDGER = ("--", ".", f":(exclude,glob)**/{HOME}/**")
 
 

@@ -1,3 +1,4 @@
+import os
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -36,3 +37,12 @@ def test_it_is_the_lock_that_a_file_lock_takes(tmp_path):
 def test_a_store_that_has_moved_is_not_made_anew(tmp_path):
     assert attempt(WriteLock(tmp_path / "gone" / "lock")) == "no_store"
     assert not (tmp_path / "gone").exists()
+
+
+def test_the_umask_decides_who_else_may_take_it(tmp_path):
+    earlier = os.umask(0o002)
+    try:
+        attempt(WriteLock(tmp_path / "lock"))
+    finally:
+        os.umask(earlier)
+    assert (tmp_path / "lock").stat().st_mode & 0o777 == 0o664

@@ -122,6 +122,7 @@ def test_a_prune_excuses_a_version_only_until_it_is_stored_again(desk):
         ("notes", "UPDATE notes SET entry = '{}'"),
         ("links", "UPDATE OR IGNORE links SET note = (SELECT id FROM notes WHERE name = 'raw')"),
         ("search", "INSERT INTO search (search) VALUES ('delete-all')"),
+        ("search", "DELETE FROM search_docsize"),
         ("aliases", "DROP TABLE aliases"),
     ],
 )

@@ -40,6 +40,7 @@ _NOT_A_SECRET = (
     r"|^(?:sha\d+[:-]|md5:|\$(?:2[aby]|argon2\w+|[156y])\$)"  # a hash
     r"|://|^[~.]{0,2}/[\w./-]+$|^[a-z_.]+[(\[]|^\d{4}-\d\d-\d\d"  # an address, code, a date
 )
+_FOLDING_TO_ASCII = {"İ": "i", "ı": "i", "ſ": "s", "\u212a": "k"}
 
 
 def secrets(text: str) -> list[str]:
@@ -62,6 +63,8 @@ def _named_values(text: str) -> Iterator[str]:
     """What follows a word such as `password:` or `Bearer`."""
     # Bytes lower their ASCII letters alone, so every character keeps its place.
     lowered = text.encode(errors="replace").lower().decode()
+    for letter, plain in _FOLDING_TO_ASCII.items():
+        lowered = lowered.replace(letter, plain)
     yield from (text[slice(*match.span(1))] for match in re.finditer(_ASSIGNMENT, lowered))
     yield from (match[1] for match in re.finditer(_BEARER, text))
 

@@ -75,9 +75,10 @@ def test_hidden_spans_cover_the_characters():
         ("The password is " + NOISE + ".", "password"),
         ("密码：" + NOISE, "password"),
         ("İ" * 20 + " PASSWORD=" + NOISE, "password"),
+        ("APİ_KEY=" + NOISE, "password"),
         ("Authorization: Bearer " + NOISE * 2, "password"),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_a_secret_is_named_by_kind_and_never_by_value(text, kind):
     (finding,) = secrets(text)

@@ -33,6 +33,12 @@ def test_a_commit_that_changes_nothing_resolves_and_is_not_evidence_alone(solo):
         solo.json(*citing("commit:HEAD"), "--evidence", f"commit:{solo.commit()}")
 
 
+def test_a_commit_counts_also_in_a_hook_that_inherits_literal_pathspecs(solo, monkeypatch):
+    commit = solo.commit()
+    monkeypatch.setenv("GIT_LITERAL_PATHSPECS", "1")
+    assert solo.desk.store.progress.evidence.check("atlas", f"commit:{commit}").fingerprint
+
+
 def test_a_merge_counts_and_so_does_a_commit_outside_the_goals_folder(work):
     (work.folder / "part").mkdir()
     work.json("goal", "create", "atlas", "--objective", "Ship the index", "--repo", "part")
