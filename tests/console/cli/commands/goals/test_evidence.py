@@ -36,7 +36,8 @@ def test_a_commit_that_changes_nothing_resolves_and_is_not_evidence_alone(solo):
 def test_a_commit_counts_also_in_a_hook_that_inherits_literal_pathspecs(solo, monkeypatch):
     commit = solo.commit()
     monkeypatch.setenv("GIT_LITERAL_PATHSPECS", "1")
-    assert solo.desk.store.progress.evidence.check("atlas", f"commit:{commit}").fingerprint
+    [found] = solo.desk.store.progress.evidence.check("atlas", f"commit:{commit}")
+    assert found.fingerprint
 
 
 def test_a_merge_counts_and_so_does_a_commit_outside_the_goals_folder(work):
