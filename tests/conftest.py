@@ -1,3 +1,4 @@
+import gc
 import shutil
 
 import pytest
@@ -41,3 +42,9 @@ def pytest_runtest_makereport(item, call):
     if isinstance(error, FileNotFoundError) and error.filename == "git" and not shutil.which("git"):
         report.outcome, report.longrepr = "skipped", (str(item.path), item.location[1], "no git")
     return report
+
+
+def pytest_collection_finish():
+    """All that is imported by now lives on, so the collector need not search it time and again."""
+    gc.freeze()
+    gc.set_threshold(50_000)
