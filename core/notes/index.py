@@ -10,6 +10,8 @@ from signoff.core.notes.folder import FileState
 from signoff.core.notes.ids import key_of, name_of
 from signoff.core.notes.parsed import LinkRef, ParsedNote, parse
 
+_FEW = 100
+
 
 class Reindexed(NamedTuple):
     """A note whose text the index has just read, for other indexes to follow."""
@@ -43,9 +45,12 @@ class NoteIndex:
 
     def catch_up(self) -> Iterator[Reindexed]:
         behind = "SELECT id, path, hash, indexed FROM notes WHERE indexed IS NOT hash"
-        for row, path, version, previous in self._db.rows(behind):
+        rows = self._db.rows(behind)
+        # A write has just parsed its few notes. Many would only pass through the cache, slowly.
+        read = parse if len(rows) <= _FEW else ParsedNote
+        for row, path, version, previous in rows:
             data = self._blobs.get(version)
-            note = None if data is None else parse(data)
+            note = None if data is None else read(data)
             self._relink(row, note.links if note else frozenset(), is_new=previous is None)
             if previous is not None:
                 self._db.run("DELETE FROM aliases WHERE note = ?", row)
