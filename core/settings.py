@@ -40,7 +40,9 @@ class Settings(Model):
 
     ignore: tuple[str, ...] = ("node_modules", "__pycache__", "site-packages")
     superseded: Literal["hide", "demote"] = "hide"
-    budgets: dict[str, Budget] = Field(default_factory=lambda: {"MEMORY.md": Budget(lines=200)})
+    budgets: dict[str, Budget] = Field(
+        default_factory=lambda: {"MEMORY.md": Budget.model_construct(lines=200)}
+    )
 
     # Tables that belong to one part each. It checks its own, with `table`, when it is used.
     semantic: dict[str, Any] = Field(default_factory=dict)
@@ -59,7 +61,9 @@ class Settings(Model):
 def load_settings(home: Path) -> Settings:
     file = home / SETTINGS_FILE
     try:
-        return Settings.model_validate(tomllib.loads(file.read_text(encoding="utf-8-sig")))
+        given = tomllib.loads(file.read_text(encoding="utf-8-sig"))
+        # The defaults need no validator, and a process's first one is slow to build.
+        return Settings.model_validate(given) if given else Settings.model_construct()
     except FileNotFoundError:
         return Settings()
     except OSError as error:

@@ -1,9 +1,9 @@
-"""Read and validate theme files: those that ship here, then the user's own."""
+"""Read theme files: those that ship here, then the user's own, which are validated."""
 
 import re
 import tomllib
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
 
@@ -49,15 +49,24 @@ class Catalog(NamedTuple):
 
 def load_catalog(own_folder: Path) -> Catalog:
     """A theme is named after its file. One of the user's replaces a shipped one of that name."""
-    catalog = Catalog({}, [])
-    for folder in (Path(__file__).parent, own_folder):
-        for path in sorted(folder.glob("*.toml")):
-            name = re.sub(r"[\W_]+", "-", path.stem.lower())
-            try:
-                fields = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-                catalog.themes[name] = ThemeFile.model_validate(fields)
-            except ValidationError as error:
-                catalog.problems.append(f"{path.name}: {first_problem(error)}")
-            except (OSError, UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
-                catalog.problems.append(f"{path.name}: {error}")
+    shipped = sorted(Path(__file__).parent.glob("*.toml"))
+    catalog = Catalog({path.stem: _unchecked(_read(path)) for path in shipped}, [])
+    for path in sorted(own_folder.glob("*.toml")):
+        name = re.sub(r"[\W_]+", "-", path.stem.lower())
+        try:
+            catalog.themes[name] = ThemeFile.model_validate(_read(path))
+        except ValidationError as error:
+            catalog.problems.append(f"{path.name}: {first_problem(error)}")
+        except (OSError, UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
+            catalog.problems.append(f"{path.name}: {error}")
     return catalog
+
+
+def _read(path: Path) -> dict[str, Any]:
+    return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+
+
+def _unchecked(fields: dict[str, Any]) -> ThemeFile:
+    """A test validates what ships, so that no validator is built before the first frame."""
+    colours = Colours.model_construct(**fields["colours"])
+    return ThemeFile.model_construct(dark=fields["dark"], colours=colours)

@@ -52,7 +52,8 @@ class Call(ExitStack):
 
         store = self.enter_context(Store.open(folder, actor=self.actor))
         inherited = _inherited_actor()
-        if inherited and _is_agent(store, inherited) and not _is_agent(store, store.actor):
+        is_switching = inherited not in ("", store.actor)
+        if is_switching and _is_agent(store, inherited) and not _is_agent(store, store.actor):
             raise SignoffError(
                 ErrorCode.FORBIDDEN,
                 f"SIGNOFF_ACTOR names the agent {inherited}, who may not act as {store.actor}.",

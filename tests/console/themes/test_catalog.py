@@ -50,3 +50,13 @@ def test_a_bad_theme_is_left_out_with_its_cause(tmp_path, text, cause):
     themes, (problem,) = load_catalog(tmp_path)
     assert "mine" not in themes
     assert problem.startswith(f"mine.toml: {cause}")
+
+
+def test_what_ships_would_pass_as_a_users_own(tmp_path):
+    shipped = load_catalog(tmp_path).themes
+    for name in shipped:
+        (tmp_path / f"{name}.toml").write_bytes(
+            (files("signoff.themes") / f"{name}.toml").read_bytes()
+        )
+    assert load_catalog(tmp_path) == (shipped, [])
+    assert len(shipped) == 4
