@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from math import log
 from typing import NamedTuple
 
@@ -30,6 +30,7 @@ _TERMS_PROBED = 32
 _RARE = 32
 """A clue that fewer notes share is rare. No clue's notes are read past this many."""
 _TERMS_A_CLUE = 8
+_RAREST = 5
 
 
 def follow(db: Database, blobs: Blobs, reindexed: Iterable[Reindexed]) -> None:
@@ -98,6 +99,13 @@ def _clues(db: Database, words: list[str]) -> Iterator[_Clue]:
         among = rows[-1] if len(rows) == _RARE else last_row
         return _Clue(rows, log(1 + among / max(len(rows), 1)))
 
+    def probe_rarest_first(query: str, its_terms: Sequence[str]) -> _Clue:
+        """Common terms are slow to look up, and are spared if the rarest leave one note or none."""
+        known = sorted(clues.keys() & its_terms, key=lambda term: (-clues[term].weight, term))
+        if len(known) > _RAREST and len((near := probe(_all_of(known[:_RAREST]))).rows) <= 1:
+            return near
+        return probe(query)
+
     distinct = list(dict.fromkeys(words))
     stride = max(len(distinct) / _TERMS_PROBED, 1)
     chosen = [distinct[int(n * stride)] for n in range(min(len(distinct), _TERMS_PROBED))]
@@ -108,10 +116,14 @@ def _clues(db: Database, words: list[str]) -> Iterator[_Clue]:
     # A near repeat lacks a few terms, so it is likely to hold one of these sets whole.
     for together in (common, common[0::3], common[1::3], common[2::3]):
         if together := together[:_TERMS_A_CLUE]:
-            rows, weight = probe(" ".join(f'"{term}"' for term in together))
+            rows, weight = probe_rarest_first(_all_of(together), together)
             yield _Clue(rows, weight * len(together) if len(rows) < _RARE else weight)
     # The same words in the same order: this lifts a repeat above long notes that hold them all.
     for phrase in {tuple(words[: 2 * _TERMS_A_CLUE]), tuple(words[-2 * _TERMS_A_CLUE :])}:
         if len(phrase) > 1:
-            rows, weight = probe(f'"{" ".join(phrase)}"')
+            rows, weight = probe_rarest_first(f'"{" ".join(phrase)}"', phrase)
             yield _Clue(rows, weight * len(phrase))
+
+
+def _all_of(words: Iterable[str]) -> str:
+    return " ".join(f'"{word}"' for word in words)
