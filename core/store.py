@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from signoff.core import founding
+from signoff.core.changes.adopting import Progress
 from signoff.core.changes.context import Context
 from signoff.core.changes.desk import Changes
 from signoff.core.clock import Clock, NewId
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
     from signoff.core.answering import Requests
     from signoff.core.backups.desk import Backups
     from signoff.core.backups.results import Restored
-    from signoff.core.changes.adopting import Progress
     from signoff.core.changes.announcements import Announcements
     from signoff.core.changes.outcomes import Outcomes
     from signoff.core.closure.desk import Findings
