@@ -1,5 +1,6 @@
 """Timing one piece of work beside another, and judging the ratio."""
 
+import os
 import statistics
 import time
 from collections.abc import Callable
@@ -48,6 +49,8 @@ def timed(work, *arguments, **options):
 
 def paired(work, ours: Trial, beside, theirs: Trial, target, *, runs=21, faster=False):
     """The median of the ratios of runs made in turn, after one pair that warms up."""
+    # What the set-up wrote must not still be on its way to the disk.
+    os.sync()
     pairs = [(ours(), theirs()) for _ in range(runs + 1)][1:]
     ratio = statistics.median(b / a if faster else a / b for a, b in pairs)
     medians = map(statistics.median, zip(*pairs, strict=True))

@@ -91,7 +91,7 @@ def init(stores):
         shutil.rmtree(root / ".git", ignore_errors=True)
         return timed(commit_all, root)
 
-    yield paired("`init`", adopting(root), "`git init`, `add`, `commit`", with_git, 3, runs=3)
+    yield paired("`init`", adopting(root), "`git init`, `add`, `commit`", with_git, 3, runs=5)
     notes = size_of(root.glob("area-*/*"))
     yield sized("`.signoff/` after `init`", size_of(root.glob(".signoff/*")), "the notes", notes, 3)
 
