@@ -4,6 +4,7 @@ Whoever opens its websocket is the reviewer. Any web page, and any user of the m
 loopback port, so a request must be addressed to loopback, come from this page, and hold the key.
 """
 
+import asyncio
 import secrets
 import shlex
 import socket
@@ -12,12 +13,14 @@ from collections.abc import Callable
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
+from textual_serve.app_service import AppService
 from textual_serve.server import Server
 
 from signoff.core.doors.listening import LOOPBACK_NAMES
 from signoff.core.store import Store
 
 _GRACE_SECONDS = 1
+_QUIT_SECONDS = 20
 _HEADERS = {
     # The page asks for a font from the web, which this also stops.
     "Content-Security-Policy": (
@@ -40,6 +43,7 @@ class Site(Server):
         )
         # Not a cookie: a browser would send that to every other port of this machine too.
         self.path = f"/{secrets.token_urlsafe(24)}/"
+        self._consoles: list[asyncio.subprocess.Process] = []
 
     def run(self, listener: socket.socket, when_ready: Callable[[], None]) -> None:
         """Until Ctrl-C or SIGTERM."""
@@ -57,7 +61,24 @@ class Site(Server):
         app = web.Application(middlewares=[self._guard])
         app.add_subapp(self.path, await self._make_app())
         app.on_response_prepare.append(_add_headers)
+        app.on_cleanup.append(self._see_consoles_out)
         return app
+
+    async def _process_messages(
+        self, websocket: web.WebSocketResponse, app_service: AppService
+    ) -> None:
+        """textual-serve keeps no list of the processes that it starts, and waits for none."""
+        known = filter(None, [*self._consoles, app_service._process])
+        self._consoles = [console for console in known if console.returncode is None]
+        await super()._process_messages(websocket, app_service)
+
+    async def _see_consoles_out(self, _: web.Application) -> None:
+        """Each has been told to quit. One that outlived the loop would end in a traceback."""
+        for console in self._consoles:
+            try:
+                await asyncio.wait_for(console.wait(), _QUIT_SECONDS)
+            except TimeoutError:
+                console.kill()
 
     @web.middleware
     async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:

@@ -1,5 +1,8 @@
 import asyncio
 import json
+import os
+import signal
+from pathlib import Path
 
 import aiohttp
 import pytest
@@ -73,3 +76,21 @@ async def test_through_a_tunnel_the_page_uses_the_browsers_own_port(url, browser
         assert f"ws://localhost:9000{url.path}ws" in await response.text()
         assert "focus()" in await response.text()
         assert "frame-ancestors 'none'" in response.headers["Content-Security-Policy"]
+
+
+@pytest.mark.skipif(not Path("/proc/thread-self/children").exists(), reason="needs Linux")
+async def test_stopping_waits_for_the_consoles_of_open_tabs(desk, browser):
+    with Program(desk.root).start("serve", "--port", "0", "--json") as process:
+        url = URL(json.loads(process.stdout.readline())["url"])
+        async with asyncio.timeout(60), browser.ws_connect(url / "ws") as tab:
+            await tab.receive()
+            children = Path(f"/proc/{process.pid}/task/{process.pid}/children")
+            [console] = map(int, children.read_text().split())
+            # It stands for a console that takes longer to quit than the server's grace.
+            os.kill(console, signal.SIGSTOP)
+            process.terminate()
+            await asyncio.sleep(3)
+            os.kill(console, signal.SIGCONT)
+            assert await asyncio.to_thread(process.communicate) == (b"", b"")
+    assert process.returncode == 0
+    assert not Path(f"/proc/{console}").exists()
