@@ -106,6 +106,8 @@ def install(mutant):
         _rebind(module, ast.unparse(mutant.statement.targets[0]), code)
         return
     bodies = {(body.co_qualname, body.co_firstlineno): body for body in _bodies(code)}
+    # The test run freezes what it has imported, which hides it from the search below.
+    gc.unfreeze()
     for function in gc.get_referrers(vars(module)):
         if isinstance(function, FunctionType):
             old = function.__code__
