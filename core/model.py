@@ -1,6 +1,9 @@
 """The base of every value that crosses the engine's boundary."""
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+
+ANY_CASE = BeforeValidator(lambda typed: typed.strip().lower() if isinstance(typed, str) else typed)
+"""For a field whose values are words in lower case."""
 
 _PLAINLY = {
     "missing": "it is missing",

@@ -2,12 +2,12 @@
 
 import tomllib
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import ConfigDict, Field, PositiveInt, ValidationError
 
 from signoff.core.errors import ErrorCode, SignoffError, disk_error
-from signoff.core.model import Model, first_problem
+from signoff.core.model import ANY_CASE, Model, first_problem
 
 Table = TypeVar("Table", bound=Model)
 
@@ -39,7 +39,7 @@ class Settings(Model):
     model_config = ConfigDict(extra="forbid")
 
     ignore: tuple[str, ...] = ("node_modules", "__pycache__", "site-packages")
-    superseded: Literal["hide", "demote"] = "hide"
+    superseded: Annotated[Literal["hide", "demote"], ANY_CASE] = "hide"
     budgets: dict[str, Budget] = Field(
         default_factory=lambda: {"MEMORY.md": Budget.model_construct(lines=200)}
     )

@@ -7,10 +7,10 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, ConfigDict, Field, StrictBool, StrictInt, ValidationError
 
 from signoff.core.closure.contract import MOST_ITEMS, Contract
-from signoff.core.closure.fields import ANY_CASE, RepoPath, Sentence
+from signoff.core.closure.fields import RepoPath, Sentence
 from signoff.core.errors import ErrorCode, SignoffError
 from signoff.core.limits import REASON_CHARACTERS
-from signoff.core.model import Model, first_problem
+from signoff.core.model import ANY_CASE, Model, first_problem
 
 Remark = Annotated[
     str, Field(max_length=REASON_CHARACTERS), BeforeValidator(lambda v: "" if v is None else v)

@@ -8,7 +8,6 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, ConfigDict, Field, ValidationError, model_validator
 
 from signoff.core.closure.fields import (
-    ANY_CASE,
     Pattern,
     RepoPath,
     Sentence,
@@ -16,7 +15,7 @@ from signoff.core.closure.fields import (
     inside_repository,
 )
 from signoff.core.errors import ErrorCode, SignoffError
-from signoff.core.model import Model, first_problem
+from signoff.core.model import ANY_CASE, Model, first_problem
 
 DEFAULT_TIMEOUT = 300
 MOST_ITEMS = 100

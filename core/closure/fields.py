@@ -5,7 +5,7 @@ import re
 from typing import Annotated
 from unicodedata import normalize
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, Field
 
 _MOST_WILDCARDS = 4
 _POSIX_CLASS = re.compile(r"\[:[a-z]+:\]")
@@ -45,8 +45,6 @@ def inside_repository(typed: str) -> str:
         raise ValueError(f"a path may hold {_MOST_WILDCARDS} wildcards at most")
     return path
 
-
-ANY_CASE = BeforeValidator(lambda typed: typed.strip().lower() if isinstance(typed, str) else typed)
 
 Word = Annotated[str, Field(min_length=1, max_length=2000), AfterValidator(_without_nul)]
 Sentence = Annotated[Word, AfterValidator(_sentence)]

@@ -8,6 +8,7 @@ import pytest
 
 from signoff import SignoffError, Store
 from signoff.core.ledger import schema
+from signoff.core.settings import load_settings
 from signoff.core.trust.actors import Role
 from tests.stores import files_in
 
@@ -165,3 +166,9 @@ def test_an_absolute_path_is_refused_as_that_also_inside_the_store(make_desk):
     with desk.refuses("invalid_note_id") as refused:
         desk.store.notes.read(str(desk.file("a")))
     assert "absolute path" in refused.value.message
+
+
+def test_a_settings_word_is_read_in_any_letter_case(make_desk):
+    home = make_desk().root / ".signoff"
+    (home / "settings.toml").write_text('superseded = "Demote"\n')
+    assert load_settings(home).superseded == "demote"
