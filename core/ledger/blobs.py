@@ -152,7 +152,7 @@ class Blobs:
 
     def _put_chunk(self, chunk: bytes) -> int:
         """A shared chunk that is damaged is mended, or it would spoil the new blob too."""
-        digest = bytes.fromhex(version_of(chunk))
+        digest = hashlib.sha256(chunk).digest()
         found = self._db.rows("SELECT id, data FROM chunks WHERE hash = ?", digest)
         if not found:
             insert = "INSERT INTO chunks (hash, data) VALUES (?, ?)"

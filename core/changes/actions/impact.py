@@ -1,6 +1,6 @@
 """What a change means for the notes around its target."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from signoff.core.changes.actions import aggregate
 from signoff.core.changes.draft import Edit, by_note
@@ -15,28 +15,26 @@ def impact_of(graph: LinkGraph, edits: Sequence[Edit]) -> Impact:
     if not edits:
         return Impact(edges=Edges(), index=None)
     target = by_note(edits)[0]
-    if target.old is None:
-        path, note = target.path, parse(target.new or b"")
-        edges = graph.after({edit.path: edit.new for edit in edits}).neighbours(path, note)
+    is_new = target.old is None
+    path = target.path if is_new else target.old_path
+    note = parse((target.new if is_new else target.old) or b"")
+    # Only a change in what notes are called can break a link that stays as it was written.
+    names = {n for e in edits for n in _names(e.path, e.old) ^ _names(e.path, e.new)}
+    if is_new or names or any(edit.moved_from for edit in edits):
+        after = graph.after({edit.path: edit.new for edit in edits})
+        edges = (after if is_new else graph).neighbours(path, note)
+        edges = edges.model_copy(update={"broken": _led_astray(graph, after, edits, names)})
     else:
-        path, note = target.old_path, parse(target.old)
         edges = graph.neighbours(path, note)
-    if broken := _led_astray(graph, edits):
-        edges = edges.model_copy(update={"broken": broken})
     items = tuple(line for line, _ in aggregate.marked_lines(note.text))
     return Impact(edges=edges, index=note.entry(path), agg_lines=items)
 
 
-def _led_astray(before: LinkGraph, edits: Sequence[Edit]) -> tuple[str, ...]:
-    # Only a change in what notes are called can break a link that stays as it was written.
-    names: set[str] = set()
-    for edit in edits:
-        names |= _names(edit.path, edit.old) ^ _names(edit.path, edit.new)
-    moved_to = {edit.moved_from: edit.path for edit in edits if edit.moved_from}
-    if not (names or moved_to):
-        return ()
+def _led_astray(
+    before: LinkGraph, after: LinkGraph, edits: Sequence[Edit], names: Iterable[str]
+) -> tuple[str, ...]:
     now = {edit.path: edit.new for edit in edits}
-    after = before.after(now)
+    moved_to = {edit.moved_from: edit.path for edit in edits if edit.moved_from}
     whole = list(before.links_near(names))
     for edit in edits:
         if edit.path in moved_to and edit.old is not None:
