@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from signoff.core.changes import adopting
 from signoff.core.changes.context import Context
 from signoff.core.clock import Clock, NewId, random_id, system_clock
 from signoff.core.errors import ErrorCode, SignoffError, disk_error
@@ -20,7 +22,6 @@ from signoff.core.settings import SETTINGS_FILE, STARTER, Settings, load_setting
 from signoff.core.trust.actors import Role, checked_name, roles_given
 
 if TYPE_CHECKING:
-    from signoff.core.changes.adopting import Progress
     from signoff.core.changes.draft import Draft
     from signoff.core.changes.orders import Order
 
@@ -45,14 +46,24 @@ def opened(folder: Path, actor: str, clock: Clock | None, new_id: NewId | None) 
     return context
 
 
+def recover(context: Context) -> None:
+    """On opening. A live writer settles its own intent, and reading never waits for one."""
+    if context.db.value("SELECT 1 FROM intents"):
+        from signoff.core.changes import intents
+
+        # What stops recovery stops the next write too, which then reports it.
+        with suppress(SignoffError), intents.locked(context, wait=False):
+            pass
+
+
 def found(
     folder: Path,
     actor: str,
     clock: Clock | None,
     new_id: NewId | None,
-    progress: Progress | None,
+    progress: adopting.Progress | None,
 ) -> tuple[Context, tuple[Skipped, ...]]:
-    from signoff.core.changes import adopting, writing
+    from signoff.core.changes import writing
 
     root = _real(folder)
     checked_name(actor)

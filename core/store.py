@@ -71,10 +71,7 @@ class Store:
     ) -> Self:
         """Open a store, and settle any write that was cut short."""
         context = founding.opened(Path(folder), actor, clock, new_id)
-        if context.db.value("SELECT 1 FROM intents"):
-            from signoff.core.changes import intents
-
-            intents.recover(context)
+        founding.recover(context)
         return cls(context)
 
     @staticmethod

@@ -48,13 +48,6 @@ def locked(context: Context, *, wait: bool = True) -> Iterator[None]:
             yield
 
 
-def recover(context: Context) -> None:
-    """On opening. A live writer settles its own intent, and reading never waits for one."""
-    # What stops recovery stops the next write too, which then reports it.
-    with suppress(SignoffError), locked(context, wait=False):
-        pass
-
-
 def commit(draft: Draft) -> None:
     """Make a draft real. Raises `FileChangedError`, with nothing done, if an editor came first."""
     context = draft.context

@@ -18,7 +18,6 @@ from uuid import UUID
 
 from signoff.core import founding
 from signoff.core.backups.files import content_of
-from signoff.core.changes import intents
 from signoff.core.changes.context import Context
 from signoff.core.edge.sealed import Exact
 
@@ -59,7 +58,7 @@ class Scratch:
     def opened(self, now: datetime) -> Iterator[Context]:
         context = founding.opened(self.store, ACTOR, lambda: now, None)
         with closing(context.db):
-            intents.recover(context)
+            founding.recover(context)
             yield context
 
     def tree(self) -> tuple[Entry, ...]:
