@@ -1,22 +1,6 @@
 import tracemalloc
 
-import pytest
-
-OLD = "The port is 8080.\n"
-
-
-@pytest.fixture
-def desk(make_desk):
-    return make_desk({"old": OLD, "other": "Other\n"})
-
-
-@pytest.fixture
-def supersession(desk):
-    return desk.store.supersession
-
-
-def supersede(desk, old, new):
-    return desk.do("add", new, f"Supersedes [[{old}]]\n")
+from tests.core.recall.marked import OLD, supersede
 
 
 def test_the_list_has_the_freshest_mark_first_and_each_chain_s_end(desk, supersession):

@@ -1,22 +1,7 @@
 import pytest
 
 from signoff import SignoffError
-
-OLD = "The port is 8080.\n"
-
-
-@pytest.fixture
-def desk(make_desk):
-    return make_desk({"old": OLD, "other": "Other\n"})
-
-
-@pytest.fixture
-def supersession(desk):
-    return desk.store.supersession
-
-
-def supersede(desk, old, new):
-    return desk.do("add", new, f"Supersedes [[{old}]]\n")
+from tests.core.recall.marked import OLD, supersede
 
 
 def test_restoring_is_on_record_and_can_be_rolled_back(desk, supersession):
