@@ -5,8 +5,6 @@ import io
 import os
 import sys
 
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
-
 
 def main() -> int:
     if sys.getfilesystemencoding() != "utf-8":
@@ -16,8 +14,9 @@ def main() -> int:
     if _hook_passes_at_once():
         return 0
 
-    # Most of a short run is imports, whose objects all live on, so collecting often finds nothing.
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    from signoff.console.cli.garbage_collection import collect_rarely
+
+    collect_rarely()
 
     from signoff.console.cli.output.output import Output, prepare_streams
 
@@ -28,7 +27,7 @@ def main() -> int:
     from signoff.console.cli.program import run
 
     code = run(sys.argv[1:], output)
-    # Nor need they be searched for garbage on the way out.
+    # Nothing need be searched for garbage on the way out.
     gc.freeze()
     return code
 

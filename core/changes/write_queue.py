@@ -41,6 +41,7 @@ class WriteQueue:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._waiting: deque[_Write] = deque()
+        self._will_serve = False
         # A scanner or a model takes its time outside the lock, and must hold up no other writer.
         self._shares = not (context.settings.scanner or context.settings.semantic)
         self._threads = ThreadPoolExecutor(1 if self._shares else _SIDE_BY_SIDE, "signoff-writer")
@@ -54,10 +55,14 @@ class WriteQueue:
         if not self._shares:
             return self._threads.submit(work)
         self._waiting.append(write := _Write(work))
-        self._threads.submit(self._serve)
+        # Under steady load `_serve` never returns, and further calls of it would pile up.
+        if not self._will_serve:
+            self._will_serve = True
+            self._threads.submit(self._serve)
         return write.future
 
     def _serve(self) -> None:
+        self._will_serve = False
         while self._waiting:
             for write in self._round(len(self._waiting)):
                 write.acknowledge()

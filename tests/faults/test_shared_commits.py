@@ -1,8 +1,10 @@
 """Writers that share a commit: each is told only what is durable, and fails alone."""
 
 import errno
+import gc
 import os
 import threading
+from concurrent.futures import Future
 from functools import partial
 
 import pytest
@@ -49,6 +51,20 @@ def test_writers_that_wait_together_are_served_in_turn_by_one_commit(sample):
 
     sample.store.close()
     assert steps_of(sample.root, five).count("commit") == 1
+
+
+def test_a_queue_that_is_never_empty_keeps_nothing_of_past_writes(sample, monkeypatch):
+    monkeypatch.setattr("signoff.core.changes.write_queue._ROUND_SECONDS", 0.0005)
+    queue, done, counts = sample.store.write_queue(), threading.Event(), []
+
+    def write(left):
+        if left in (1000, 0):
+            counts.append(sum(type(each) is Future for each in gc.get_objects()))
+        queue.submit(partial(write, left - 1)) if left else done.set()
+
+    queue.submit(partial(write, 1500))
+    assert done.wait(30)
+    assert counts[1] - counts[0] < 500
 
 
 def test_nobody_is_told_before_the_commit(sample):

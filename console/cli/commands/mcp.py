@@ -2,6 +2,7 @@ import click
 
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
+from signoff.console.cli.garbage_collection import collect_often
 from signoff.console.cli.reply import Reply
 from signoff.console.cli.stop_signal import stop_on_signal
 from signoff.core.api import ErrorCode, Role, SignoffError
@@ -43,7 +44,9 @@ def mcp(call: Call, http: bool, host: str | None, port: int | None, tools: str) 
 
         from signoff.core.integrations.mcp.server import Server
 
-        Server(store, only_needed=only_needed).run()
+        server = Server(store, only_needed=only_needed)
+        collect_often()
+        server.run()
     # Standard output has been the protocol's, or has had its one object.
     raise SystemExit
 
@@ -66,4 +69,5 @@ def _serve_http(call: Call, host: str | None, port: int, only_needed: bool) -> N
         if host and host not in LOOPBACK_NAMES:
             lines.append("Tokens and notes travel unencrypted. Put a TLS proxy or a VPN in front.")
         call.output.send(Reply({"url": url}, lambda out: out.text("\n".join(lines))))
+        collect_often()
         http.serve(app, listener)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
 from signoff.console.cli.commands._writes import show_recorded
+from signoff.console.cli.garbage_collection import collect_often
 from signoff.console.cli.reply import Reply
 from signoff.console.cli.stop_signal import stop_on_signal
 from signoff.console.views.text.formats import counted
@@ -22,14 +23,18 @@ def watch(call: Call) -> Reply:
     Ctrl-C or SIGTERM stops it. With --json, that is when its one object is printed.
     """
     orders: list[Order] = []
+    recorded = 0
+    collect_often()
     with stop_on_signal() as stop, call.store.health.announcing():
         try:
             for number, scan in enumerate(call.store.changes.watch(stop)):
-                orders += scan.orders
+                recorded += len(scan.orders)
+                # Only the JSON object lists them, and a watch may run for months.
+                orders += scan.orders if call.json else []
                 _report(call, scan, is_first=not number)
         except SignoffError as error:
             return Reply({"orders": orders}, error=error)
-    said = f"Stopped, after recording {counted(len(orders), 'edit')}."
+    said = f"Stopped, after recording {counted(recorded, 'edit')}."
     return Reply({"orders": orders}, lambda out: out.line(said))
 
 

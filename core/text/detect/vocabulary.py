@@ -17,6 +17,7 @@ _HAN_AND_KANA = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_HAN_AND_KANA}]|[^\W_{_HAN_AND_KANA}]++(?:['.][a-z0-9]++)*+|[,;:—❌🚫⛔]")
 _ACCENTS_AND_INVISIBLES = re.compile("[\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufeff]")
 _LONGEST_STEM = 16
+_WORDS_REMEMBERED = 4096
 
 
 @dataclass(slots=True)
@@ -61,13 +62,12 @@ def meanings_in(words: Sequence[str]) -> Places:
     return places
 
 
-@lru_cache(maxsize=20_000)
-def _entries_from(word: str) -> list[_Entry]:
+@lru_cache(maxsize=_WORDS_REMEMBERED)
+def _entries_from(word: str) -> Sequence[_Entry]:
     first = _vocabulary().longer
-    return [first[form] for form in _forms(word) if form in first]
+    return tuple(first[form] for form in _forms(word) if form in first)
 
 
-@lru_cache(maxsize=20_000)
 def _forms(word: str) -> tuple[str, ...]:
     return (word, *(f"{word[:n]}*" for n in range(1, min(len(word), _LONGEST_STEM) + 1)))
 

@@ -2,6 +2,7 @@ import click
 
 from signoff.console.cli.call import Call
 from signoff.console.cli.command import command
+from signoff.console.cli.garbage_collection import collect_often
 from signoff.console.cli.reply import Reply
 from signoff.core.integrations.console_address import DEFAULT_PORT, public_url, remember_origin
 
@@ -40,6 +41,7 @@ def serve(call: Call, port: int) -> Reply:
         def announce() -> None:
             call.output.send(Reply({"url": url}, lambda out: out.text(said)))
 
+        collect_often()
         Site(call.store.root, access).run(listener, announce)
     # Standard output has had its one object.
     raise SystemExit
