@@ -3,7 +3,7 @@
 import os
 import signal
 import time
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 
 import psutil
@@ -54,8 +54,19 @@ def _search(
             if pid not in found and (parent in parents or session in sessions)
         }
         if not more:
-            return sorted(_living(found.values()), key=lambda one: one.pid not in sessions)
+            break
         found |= more
+    parent_of = {pid: others[pid][1] for pid in found.keys() & others.keys()}
+    # Parents come first, or a script would go on to its next command when its child ends.
+    return sorted(_living(found.values()), key=lambda one: _depth(one.pid, parent_of))
+
+
+def _depth(pid: int, parent_of: Mapping[int, int]) -> int:
+    seen = set()
+    while pid in parent_of and pid not in seen:
+        seen.add(pid)
+        pid = parent_of[pid]
+    return len(seen)
 
 
 def _living(processes: Iterable[psutil.Process]) -> list[psutil.Process]:
