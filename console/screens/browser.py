@@ -165,6 +165,7 @@ class Browser(Panes[Row], Generic[Row, Detail]):
     def on_row_list_moved(self) -> None:
         if (row := self.list.selected) is not None and row.key != self._asked_for:
             self._asked_for = row.key
+            self.query_one(StatusLine).row_changed()
             self.run_worker(self._load_detail(row.key))
 
     async def _open_with_first_page(self, has_rows: Event) -> None:

@@ -102,5 +102,5 @@ class Tab(Screen[None]):
         self.query_one(StatusLine).say(Span(f"✓ {outcome}", "good"), Span(f"  {aside}", "muted"))
 
     def refuse(self, error: SignoffError, advice: str = "") -> None:
-        self.query_one(StatusLine).say(Span(f"✗ {error.message}", "danger"))
+        self.query_one(StatusLine).say(Span(f"✗ {error.message}", "danger"), about_row=True)
         self.shell.warn("Refused", error.message, in_keys(error.hint), advice)

@@ -125,15 +125,21 @@ class StatusLine(Widget):
         super().__init__()
         self._spans: Sequence[Span] = ()
         self._hint: Sequence[Span] = ()
+        self._is_about_row = False
 
     def hint(self, *spans: Span) -> None:
         """Shown until there is something to say."""
         self._hint = spans
         self.refresh()
 
-    def say(self, *spans: Span) -> None:
-        self._spans = spans
+    def say(self, *spans: Span, about_row: bool = False) -> None:
+        self._spans, self._is_about_row = spans, about_row
         self.refresh()
+
+    def row_changed(self) -> None:
+        """What was said of one row must not be read as said of the next."""
+        if self._is_about_row:
+            self.say()
 
     def render_line(self, y: int) -> Strip:
         line = [Span(" "), *(self._spans or self._hint)]

@@ -95,6 +95,16 @@ async def test_a_refused_order_of_many_stays_marked(console, store, agent):
     assert [row.id for row in store.changes.inbox_rows()] == [protected.id]
 
 
+async def test_a_refusal_leaves_the_status_line_with_its_row(console, agent, note):
+    agent.rewrite("deploy", THURSDAYS)
+    agent.merge("style", "A fact.")
+    note("deploy").write_text(DEPLOY.replace("Tuesdays", "Fridays"))
+    async with console("a") as reviewer:
+        assert "✗ deploy has changed" in reviewer.screen_text
+        await reviewer.press("j")
+        assert "✗ deploy has changed" not in reviewer.screen_text
+
+
 async def test_a_group_shows_every_diff_and_is_accepted_as_one(console, store, agent):
     first = agent.rewrite("deploy", THURSDAYS, group="days")
     between = agent.merge("style", "A fact.")
