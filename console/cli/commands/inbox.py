@@ -41,32 +41,42 @@ def inbox(
     In a project, that is what waits in its memory and in its instruction files.
     """
     stores = call.all_stores if all_stores else call.stores
+    is_plain = stores.is_one and not all_stores
     if count:
         number = sum(n for _, n in stores.each(lambda store: store.inbox.count(**filters)))
         reply = Reply({"count": number}, lambda out: out.line(str(number)))
-    elif stores.is_one and not all_stores:
-        found = long_list(
-            call, limit, partial(stores.all[0].changes.inbox, by_risk=sort == "risk", **filters)
-        )
-        reply = _listing(
-            stores, found, stores.all[0].inbox.requests(**filters), limit, filters, None
-        )
     else:
-        reply = _of_several(
-            call, stores, limit, filters, by_risk=sort == "risk", all_stores=all_stores
-        )
-    is_plain = stores.is_one and not all_stores
+        listing = _of_one if is_plain else _of_several
+        reply = listing(call, stores, limit, filters, by_risk=sort == "risk")
+        if not _is_filtered(filters):
+            reply = _with_unread(reply, stores, api.Step("digest", all_stores=all_stores or None))
     return reply if is_plain else with_unreachable(reply, stores, aside=count)
 
 
+def _is_filtered(filters: dict[str, Any]) -> bool:
+    return any(value is not None for value in filters.values())
+
+
+def _with_unread(reply: Reply, stores: Stores, digest: api.Step) -> Reply:
+    def show(out: Printer) -> None:
+        if reply.show:
+            reply.show(out)
+        if unread := sum(n for _, n in stores.each(lambda store: store.inbox.unread_count())):
+            out.hint(f"{unread:,} landed unread: `{digest}` lists them.")
+
+    return reply._replace(show=show)
+
+
+def _of_one(
+    call: Call, stores: Stores, limit: int | None, filters: dict[str, Any], *, by_risk: bool
+) -> Reply:
+    [store] = stores.all
+    found = long_list(call, limit, partial(store.changes.inbox, by_risk=by_risk, **filters))
+    return _listing(found, store.inbox.requests(**filters), limit, filters, None)
+
+
 def _of_several(
-    call: Call,
-    stores: Stores,
-    limit: int | None,
-    filters: dict[str, Any],
-    *,
-    by_risk: bool,
-    all_stores: bool,
+    call: Call, stores: Stores, limit: int | None, filters: dict[str, Any], *, by_risk: bool
 ) -> Reply:
     merger = Merger(stores)
 
@@ -76,9 +86,7 @@ def _of_several(
 
     requests = merger.merged(lambda store: store.inbox.requests(**filters))
     found = page(call, limit, orders)
-    reply = _listing(
-        stores, found, requests, limit, filters, merger.store_name, all_stores=all_stores
-    )
+    reply = _listing(found, requests, limit, filters, merger.store_name)
     keys = {
         "orders": map(merger.with_store, found.items),
         "requests": map(merger.with_store, requests[:limit]),
@@ -87,17 +95,13 @@ def _of_several(
 
 
 def _listing(
-    stores: Stores,
     found: Page[Order],
     requests: Sequence[Request],
     limit: int | None,
     filters: dict[str, Any],
     store_of: StoreOf | None,
-    *,
-    all_stores: bool = False,
 ) -> Reply:
-    is_filtered = any(value is not None for value in filters.values())
-    empty = "No waiting order matches." if is_filtered else "Nothing waits for review."
+    empty = "No waiting order matches." if _is_filtered(filters) else "Nothing waits for review."
     orders = found.reply("orders", partial(_show_orders, store_of=store_of), empty=empty)
     listed = requests[:limit]
     has_more_requests = len(listed) < len(requests)
@@ -112,10 +116,6 @@ def _listing(
             out.hint(f"`signoff show {listed[0].id}` has more. Then `accept` or `reject` it.")
         if has_more_requests and not found.more:
             out.hint(CUT_SHORT)
-        counts = [] if is_filtered else stores.each(lambda store: store.inbox.unread_count())
-        if unread := sum(count for _, count in counts):
-            digest = api.Step("digest", all_stores=all_stores or None)
-            out.hint(f"{unread:,} landed unread: `{digest}` lists them.")
 
     return Reply({**orders.data, "more": found.more or has_more_requests, "requests": listed}, show)
 
