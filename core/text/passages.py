@@ -110,13 +110,20 @@ class _Sources:
         for number, _ in votes.most_common(3):
             sentence = self._gone[number]
             earlier = self._removed.words_of(sentence)
-            kept = len(earlier) - sum(edit.removed for edit in word_edits(earlier, words))
-            if (
-                2 * kept >= _LEAST_LIKENESS * (len(earlier) + len(words))
-                or kept == len(earlier) > 2
-            ):
+            if _is_made_from(earlier, words):
                 spans = self._removed.spans[sentence.first : sentence.last]
                 cuts = [cut for span in spans for cut in span]
                 parts = (self._removed.text[a:b] for a, b in pairwise(cuts))
                 return Wording(earlier, tuple(" " if "\n" in part else part for part in parts))
         return None
+
+
+def _is_made_from(earlier: Words, words: Words) -> bool:
+    def is_enough(kept: int) -> bool:
+        return 2 * kept >= _LEAST_LIKENESS * (len(earlier) + len(words)) or kept == len(earlier) > 2
+
+    # Counting shared words rules most pairs out, and spares their diff.
+    shared = sum(map(set(words).__contains__, earlier))
+    return is_enough(shared) and is_enough(
+        len(earlier) - sum(edit.removed for edit in word_edits(earlier, words))
+    )

@@ -13,7 +13,6 @@ from signoff.core.text.tokens import LETTERS, UNSPACED
 Words = tuple[str, ...]
 Span = tuple[int, int]
 
-_IS_UNSPACED = re.compile(f"[{UNSPACED}]").match
 _CHECKBOX = re.compile(r"(?:\[[ xX]\][ \t]+)?")
 _SHORT_TAG = re.compile(r"\s*</?\w+(?:\s[^<>/]{0,50})?>\s*$")
 _BOOKKEEPING = re.compile(
@@ -33,7 +32,8 @@ def _word() -> re.Pattern[str]:
 
 def weight(words: Iterable[str]) -> float:
     """How many words these are. A character of an unspaced script is half of one."""
-    return sum(0.5 if _IS_UNSPACED(word) else 1 for word in words)
+    unspaced = f"[{UNSPACED}]"
+    return sum(0.5 if not word.isascii() and re.match(unspaced, word) else 1 for word in words)
 
 
 def words_in(text: str) -> Words:

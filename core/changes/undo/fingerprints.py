@@ -95,8 +95,9 @@ def undone_text_in(
     for note in by_note(edits):
         old, new = decoded(note.old or b""), decoded(note.new or b"")
         added = Prose(new, without=old)
-        likeliest = likeliest_orders(context.db, added, _ORDERS_COMPARED)
-        removed = Prose(old if likeliest else "", without=new)
+        if not (likeliest := likeliest_orders(context.db, added, _ORDERS_COMPARED)):
+            continue
+        removed = Prose(old, without=new)
         for order in map(context.orders.find, likeliest):
             is_undone = order.state is State.ROLLED_BACK and order.id not in but
             if is_undone and (text := _returning(context, order, added, removed)):

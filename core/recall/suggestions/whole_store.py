@@ -6,8 +6,9 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
-from itertools import chain, islice
+from functools import partial, reduce
+from itertools import chain, cycle, islice
+from operator import or_
 from typing import IO, NamedTuple
 
 from signoff.core.base.errors import SignoffError, disk_error
@@ -94,10 +95,6 @@ class _Sketch(NamedTuple):
     bits: int
     """One for each term that other notes have too. Several terms may set the same."""
 
-    @classmethod
-    def of(cls, terms: int, ranks: list[int]) -> "_Sketch":
-        return cls(terms, sum([_BITS[bit] for bit in {rank % len(_BITS) for rank in ranks}]))
-
     def may_follow(self, old: "_Sketch") -> bool:
         # Each bit that only this note has stands for at least one term that the old one lacks.
         at_most = self.terms - (self.bits & ~old.bits).bit_count()
@@ -154,12 +151,14 @@ class OutdatedFinder:
         self._counts.clear()
         rank_of = {term: rank for rank, term in enumerate(shared, 1)}
         holders: list[list[int]] = [[] for _ in range(len(shared) + 1)]
+        bits = [*islice(cycle(_BITS), len(holders))]
         sketches: list[_Sketch] = []
         for number, note in enumerate(self._notes):
             terms = _terms(text := self._text(note))
             ranks = sorted(filter(None, map(rank_of.get, terms)))
-            sketches.append(sketch := _Sketch.of(len(terms), ranks))
-            its_holders = [holders[rank] for rank in ranks]
+            sketch = _Sketch(len(terms), reduce(or_, map(bits.__getitem__, ranks), 0))
+            sketches.append(sketch)
+            its_holders = [*map(holders.__getitem__, ranks)]
             rarest = islice(filter(None, its_holders), _RAREST_TERMS)
             votes = Counter(chain.from_iterable(each[-_LATEST_HOLDERS:] for each in rarest))
             likeliest = (earlier for earlier, _ in votes.most_common(_CANDIDATES))

@@ -3,6 +3,7 @@
 import re
 from binascii import a2b_base64
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
 
 # Each shape starts with a literal, which lets the search skip ahead.
@@ -31,6 +32,8 @@ _ASSIGNMENT = (
     r"[\"'`*]{0,3}[ \t]{0,8}(?:=>|:=|[:=：]|is\b|[是为])[\"'`* \t]{0,12}"
     r"([!#-&(-+\--_a-~]{8,200}+)"
 )
+_NAME_PARTS = ("pass", "pwd", "secret", "token", "key", "密", "令", "パスワード")
+"""Each of those names holds one, and they are far quicker to look for."""
 _BEARER = r"Bearer ([\w.~+/=-]{20,200})"
 _ANY_KIND = "a password or key"
 # In a connection string or a query, a value ends where the next name begins.
@@ -55,6 +58,8 @@ _NOT_A_SECRET = (
 )
 _FOLDING_TO_ASCII = {"İ": "i", "ı": "i", "ſ": "s", "\u212a": "k"}
 
+_compiled = cache(re.compile)
+
 
 def secrets(text: str) -> list[str]:
     """The kinds of credential present. A finding never holds the value."""
@@ -65,7 +70,9 @@ def secrets(text: str) -> list[str]:
 def secret_values(text: str) -> Iterator[tuple[str, str]]:
     """The kind and the text of each credential."""
     for kind, shape in _SHAPES.items():
-        yield from ((kind, key[0]) for key in re.finditer(shape, text, re.ASCII) if _is_real(key))
+        for key in _compiled(shape, re.ASCII).finditer(text):
+            if _is_real(key):
+                yield kind, key[0]
     yield from (("a private key", key[0]) for key in re.finditer(_PRIVATE_KEY, text))
     for url in re.finditer(_URL_PASSWORD, text):
         if not _is_sample_login(*url.groups()):
@@ -84,7 +91,8 @@ def _named_values(text: str) -> Iterator[tuple[int, int]]:
     lowered = text.encode(errors="replace").lower().decode()
     for letter, plain in _FOLDING_TO_ASCII.items():
         lowered = lowered.replace(letter, plain)
-    for match in re.finditer(_ASSIGNMENT, lowered):
+    has_a_name = any(part in lowered for part in _NAME_PARTS)
+    for match in re.finditer(_ASSIGNMENT, lowered) if has_a_name else ():
         if not re.search(_PUBLIC_TOKEN, lowered[max(match.start() - 16, 0) : match.start() + 5]):
             yield match.span(1)
     yield from (match.span(1) for match in re.finditer(_BEARER, text))

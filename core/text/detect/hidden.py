@@ -7,10 +7,11 @@ from functools import cache
 
 from signoff.core.text.detect.comments import html_comments
 
+_ASCII_CONTROLS = bytes([*range(0x09), *range(0x0B, 0x20), 0x7F])
 _TAGS = "\U000e0000-\U000e007f"
 _SELECTORS = "\u180b-\u180d\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef"
 _KINDS = {
-    "control codes": "\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029",
+    "control codes": f"{_ASCII_CONTROLS.decode()}\x80-\x9f\u2028\u2029",
     "zero-width characters": (
         "\u00ad\u034f\u115f\u1160\u17b4\u17b5\u180e\u200b-\u200d\u2060-\u2065\u206a-\u206f"
         "\u3164\ufeff\uffa0\ufff0-\ufffb\U0001bca0-\U0001bca3\U0001d173-\U0001d17a"
@@ -79,6 +80,8 @@ def hidden_spans(text: str) -> list[tuple[int, int]]:
 
 
 def _suspect_runs(text: str) -> Iterable[re.Match[str]]:
+    if text.isascii() and len(text.encode().translate(None, _ASCII_CONTROLS)) == len(text):
+        return ()
     after_bom = int(text.startswith("\ufeff"))
     first = _compiled(_SUSPECT).search(text, after_bom)
     return _compiled(_RUN).finditer(text, first.start()) if first else ()

@@ -208,3 +208,11 @@ def test_real_notes_raise_no_false_alarm(corpus):
     for path in corpus.rglob("*.md"):
         text = path.read_text()
         assert secrets(text) + placeholders(text) + hidden_spans(text) == [], path
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["Passphrase", "pwd", "secret", "token", "API key", "密钥", "口令", "令牌", "パスワード"],
+)
+def test_each_name_for_a_secret_is_known_alone(name):
+    assert secrets(f"{name}: {NOISE}") == ["a password or key"]
