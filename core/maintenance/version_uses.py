@@ -48,7 +48,7 @@ def named_by_other_parts(db: Database) -> Iterator[tuple[str, int]]:
 
 def named_by_intents(db: Database) -> set[str]:
     """One that is decided has only scratch files to remove, and needs no version."""
-    undecided = db.column("""SELECT body FROM intents WHERE body NOT LIKE '%"outcome":null}'""")
+    undecided = db.column("SELECT body FROM intents WHERE json_type(body, '$.outcome') != 'null'")
     return {version for body in undecided for version in _HASH.findall(body)}
 
 
