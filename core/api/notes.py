@@ -2,13 +2,13 @@
 
 from datetime import datetime
 
+from signoff.core.api import on_demand
 from signoff.core.base.clock import Clock, system_clock
 from signoff.core.base.errors import ErrorCode, SignoffError
 from signoff.core.base.next_step import Hint, Step
 from signoff.core.notes.entry import NoteEntry
 from signoff.core.notes.expiry import expiry_of, has_expired, written_expiry
 from signoff.core.notes.folder import Folder
-from signoff.core.notes.graph import LinkGraph
 from signoff.core.notes.ids import fold, id_of
 from signoff.core.notes.index import NoteIndex
 from signoff.core.notes.locator import NoteLocator
@@ -51,7 +51,7 @@ class Notes:
     def read(self, note: str) -> Note:
         path = self._locator.existing(note)
         parsed = parse(self._bytes_at(path))
-        around = LinkGraph(self._index).neighbours(path, parsed)
+        around = on_demand.LinkGraph(self._index).neighbours(path, parsed)
         return Note(
             **dict(parsed.entry(path)),
             text=parsed.text,

@@ -43,6 +43,7 @@ if TYPE_CHECKING:
     from signoff.core.maintenance.recover import Recovered, recover
     from signoff.core.notes import expiry
     from signoff.core.notes.durable_write import sync_folder
+    from signoff.core.notes.graph import LinkGraph
     from signoff.core.recall.search import search_index
     from signoff.core.recall.supersede.mark import stage_marks
     from signoff.core.recall.supersession import Supersession

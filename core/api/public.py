@@ -192,9 +192,8 @@ from signoff.core.maintenance.recover import Recovered
 from signoff.core.maintenance.redact import Redacted
 from signoff.core.maintenance.redaction_holders import Holders
 from signoff.core.maintenance.verify import Verified
-from signoff.core.notes.entry import NoteEntry
+from signoff.core.notes.entry import Edges, NoteEntry
 from signoff.core.notes.folder import Skipped
-from signoff.core.notes.graph import Edges
 from signoff.core.notes.snapshot import Snapshot
 from signoff.core.recall.expired_notes import ExpiredNote
 from signoff.core.recall.lint.problem import Problem, ProblemKind

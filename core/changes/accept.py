@@ -117,9 +117,15 @@ def _stage(draft: Draft, proposed: Order, terms: AcceptOptions, earlier_edits: i
     context = draft.context
     _check_fits(proposed, terms)
     order, text = _as_altered(draft, proposed, terms)
-    since = context.orders.position(order) if terms.into is None else context.ledger.head()
-    gist = context.orders.gist(order)
-    found = assess(draft, order, text, since=since, gist=gist, force=terms.force, hunks=terms.hunks)
+    since, gist, known = context.orders.as_proposed(order)
+    found = assess(
+        *(draft, order, text),
+        since=since if terms.into is None else context.ledger.head(),
+        gist=gist,
+        force=terms.force,
+        hunks=terms.hunks,
+        known=None if terms.alter_the_order else known,
+    )
     effect = found.effect
     seen = version_of(draft.on_disk[effect.path].data)
     if isinstance(terms.expect, str) and checked_version(terms.expect) != seen:

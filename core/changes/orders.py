@@ -9,8 +9,7 @@ from pydantic import Field, SerializationInfo, field_serializer, field_validator
 
 from signoff.core.base.model import Model
 from signoff.core.changes.packed_lines import LONGEST_PLAIN, PackedLines
-from signoff.core.notes.entry import NoteEntry
-from signoff.core.notes.graph import Edges
+from signoff.core.notes.entry import Edges, NoteEntry
 from signoff.core.trust.risk import ChangeClass, Flag, Risk
 
 STORED = "stored"

@@ -10,7 +10,7 @@ from signoff.core.base.errors import ErrorCode, SignoffError
 from signoff.core.changes import decisions, events, index_lines, review, write_notes, write_protocol
 from signoff.core.changes.accept import AcceptOptions, accept, let_through
 from signoff.core.changes.actions import flags
-from signoff.core.changes.actions.assess import assess, check_frontmatter_size
+from signoff.core.changes.actions.assess import assess, check_frontmatter_size, is_as_proposed
 from signoff.core.changes.actions.sections import end_of_section
 from signoff.core.changes.admission import admit, off_plan
 from signoff.core.changes.context import Context
@@ -207,7 +207,8 @@ def submit(
         update={"after": after, "plan": plan, "caused_by": cause, **found.fields}
     )
     order, regrouped = index_lines.grouped(context, order, others.waiting)
-    records: list[Event] = [*regrouped, events.opened(order, gist), *also(order.id)]
+    facts = found.text_facts if is_as_proposed(order, found.effect.edits) else None
+    records: list[Event] = [*regrouped, events.opened(order, gist, facts), *also(order.id)]
     if order.scanner:
         records.append(events.scanned(order.id, context.actor, order.scanner))
     if order.revises and context.orders.find(order.revises).state is State.PENDING:

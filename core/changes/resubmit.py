@@ -21,7 +21,7 @@ def resubmit(context: Context, typed: Sequence[str]) -> list[Order]:
         new_groups: dict[str, str] = {}
         ids, records = [], []
         for order in sorted(undone.values(), key=context.orders.position):
-            gist = context.orders.gist(order)
+            gist = context.orders.as_proposed(order).gist
             alike = context.orders.alike(order.target, State.PENDING, gist or "")
             if back := [each.id for each in alike if order.id in each.meta.resubmits]:
                 ids += back

@@ -15,6 +15,7 @@ from signoff.core.ledger import schema
 from signoff.core.ledger.blobs import ABSENT
 from signoff.core.ledger.database import Database
 from signoff.core.notes.ids import fold
+from signoff.core.text.text_facts import TextFacts
 from signoff.core.trust.risk import RISK_RANK, ChangeClass, Flag, Risk
 
 _SETTLED = "settled_seq IS NOT NULL"
@@ -45,6 +46,14 @@ class OrderFilter(NamedTuple):
             if value is not None:
                 where, values = f"{where} AND {condition}", [*values, value]
         return where, values
+
+
+class AsProposed(NamedTuple):
+    """What the ledger keeps of a proposal, and an `Order` leaves out."""
+
+    position: int
+    gist: str | None
+    text_facts: TextFacts | None
 
 
 @cache
@@ -89,9 +98,13 @@ class OrderTable:
         sql = "SELECT coalesce(executed_seq, seq) FROM orders WHERE id = ?"
         return int(self._db.value(sql, order.id))
 
-    def gist(self, order: Order) -> str | None:
-        gist: str | None = self._db.value("SELECT gist FROM orders WHERE id = ?", order.id)
-        return gist
+    def as_proposed(self, order: Order) -> AsProposed:
+        [(position, gist, facts)] = self._db.rows(
+            "SELECT coalesce(executed_seq, seq), gist, json_extract(body, '$.text_facts')"
+            " FROM orders WHERE id = ?",
+            order.id,
+        )
+        return AsProposed(position, gist, facts and TextFacts.from_record(json.loads(facts)))
 
     def with_group(self, order: Order) -> list[Order]:
         """The order and those of its group that are in the same state, oldest first."""

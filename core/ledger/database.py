@@ -250,7 +250,7 @@ class Database:
 
     @contextmanager
     def roomy(self) -> Iterator[None]:
-        """For one huge transaction, whose indexes would else be written and read many times."""
+        """For work on all of a huge ledger, whose indexes would else be read many times over."""
         usual = self.value("PRAGMA cache_size")
         self.run(f"PRAGMA cache_size = -{_ROOMY_KIB}")
         try:

@@ -1,7 +1,7 @@
 """The append-only ledger, and the promise that derived tables change with it."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from typing import Protocol
@@ -17,8 +17,8 @@ LEDGER_FILE = "ledger.db"
 class Projection(Protocol):
     """Keeps the derived tables in step with the records."""
 
-    def apply(self, record: Record) -> None:
-        """Follow one record. It must not read a blob, which may be gone by a replay."""
+    def apply(self, records: Iterable[Record]) -> None:
+        """Follow these records. It must not read a blob, which may be gone by a replay."""
 
     def catch_up(self) -> None:
         """Do what depends on the notes' latest text, once, just before the commit."""
@@ -43,6 +43,7 @@ class Ledger:
             last_link = "SELECT record_hash FROM records ORDER BY seq DESC LIMIT 1"
             link: str = self.db.value(last_link) or FIRST_LINK
             at = stamp(self._clock())
+            records = []
             for seq, event in enumerate(events, self.head() + 1):
                 data = to_json(event.data)
                 words_hash = hash_words(event.words)
@@ -52,7 +53,8 @@ class Ledger:
                     *(seq, at, event.type, event.actor, data),
                     *(event.words or None, words_hash, link),
                 )
-                self._projection.apply(Record(seq, at, *event))
+                records.append(Record(seq, at, *event))
+            self._projection.apply(records)
 
     def head(self) -> int:
         """The number of the latest record ever appended."""

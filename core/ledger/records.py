@@ -26,7 +26,9 @@ class Record(NamedTuple):
     words: str
 
 
-to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), sort_keys=True).encode
+to_json = json.JSONEncoder(
+    ensure_ascii=False, check_circular=False, separators=(",", ":"), sort_keys=True
+).encode
 """The one spelling of a value, which hashes and rebuilt tables depend on."""
 
 
@@ -38,5 +40,5 @@ def hash_record(
     previous: str, seq: int, at: str, type_: str, actor: str, data: str, words_hash: str | None
 ) -> str:
     """SHA-256 of these values, one a line. None of them can hold a line break."""
-    lines = (previous, seq, at, type_, actor, data, words_hash or "")
-    return hashlib.sha256("\n".join(map(str, lines)).encode()).hexdigest()
+    lines = f"{previous}\n{seq}\n{at}\n{type_}\n{actor}\n{data}\n{words_hash or ''}"
+    return hashlib.sha256(lines.encode()).hexdigest()

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from pydantic_core import from_json
+
 from signoff.core.base.errors import ErrorCode, SignoffError
 from signoff.core.changes.events import OrderEvent
 from signoff.core.ledger.database import RECOVER, Database, Row
@@ -56,7 +58,7 @@ class Chain:
         if link != hash_record(self.link, seq, at, type_, actor, data, words_hash):
             raise bad_record(seq, "does not match its hash")
         try:
-            record = Record(seq, at, type_, actor, json.loads(data), words or "")
+            record = Record(seq, at, type_, actor, from_json(data), words or "")
         except ValueError as error:
             raise bad_record(seq, "is not JSON") from error
         if words is None:

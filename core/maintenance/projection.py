@@ -3,6 +3,8 @@
 Every command opens a store through this, so a part is imported only when it has a record.
 """
 
+from collections.abc import Iterable
+
 from signoff.core.changes import events
 from signoff.core.ledger import schema
 from signoff.core.ledger.blobs import Blobs
@@ -36,14 +38,24 @@ class DerivedTables:
         self.index = NoteIndex(db, blobs)
         self._to_fingerprint: set[str] = set()
 
-    def apply(self, record: Record) -> None:
-        subject = record.type.partition(".")[0]
-        if subject in ("order", "notes"):
-            events.apply(self._db, self.index, record)
-            if record.type in _CHANGE_WHAT_IS_UNDONE:
-                self._to_fingerprint.add(record.data["id"])
-        elif subject != "lint":
-            _follow(subject, self._db, record)
+    def apply(self, records: Iterable[Record]) -> None:
+        # Imported late, as a command that only reads has no record to follow.
+        from signoff.core.changes.follow_records import OrderFollower, impossible
+
+        orders = OrderFollower(self._db, self.index)
+        for record in records:
+            subject = record.type.partition(".")[0]
+            try:
+                if subject in ("order", "notes"):
+                    orders.follow(record)
+                    if record.type in _CHANGE_WHAT_IS_UNDONE:
+                        self._to_fingerprint.add(record.data["id"])
+                elif subject != "lint":
+                    orders.save()
+                    _follow(subject, self._db, record)
+            except (LookupError, TypeError, ValueError) as error:
+                raise impossible(record, "cannot be followed") from error
+        orders.save()
 
     def catch_up(self) -> None:
         from signoff.core.recall.search import search_index

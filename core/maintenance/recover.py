@@ -144,8 +144,7 @@ def _rebuild(context: Context, sources: Sequence[Database], last_known: int | No
         kept_until = db.value("SELECT at FROM records WHERE seq = ?", kept)
         without_words = salvage.settle_redactions(db)
         tables = DerivedTables(db, context.blobs)
-        for record in salvage.records_of(db):
-            tables.apply(record)
+        tables.apply(salvage.records_of(db))
         context.actors.require("recover the store", Role.REVIEWER, Role.OPERATOR)
         lost = _copy_versions(context, sources)
         context.ledger.append(*_stand_ins(context, lost, without_words))

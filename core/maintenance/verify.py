@@ -1,6 +1,6 @@
 """Checking a ledger against itself, and rebuilding its derived tables."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -12,9 +12,9 @@ from signoff.core.changes.context import Context
 from signoff.core.ledger import schema
 from signoff.core.ledger.blobs import ABSENT, Blobs
 from signoff.core.ledger.database import Database
-from signoff.core.ledger.records import Event
-from signoff.core.maintenance import derived_tables, events, shared_state
-from signoff.core.maintenance.chain import Chain, bad_record, corrupt, head_of
+from signoff.core.ledger.records import Event, Record
+from signoff.core.maintenance import derived_tables, events, indexed_notes, shared_state
+from signoff.core.maintenance.chain import Chain, corrupt, head_of
 from signoff.core.maintenance.projection import DerivedTables
 from signoff.core.maintenance.version_uses import NEEDED, STORED, WITH_USES
 from signoff.core.system.workers import Workers, cores, working
@@ -50,10 +50,15 @@ def verify(file: Path, progress: Progress | None = None) -> Verified:
         definitions = _prepare(replayed, schema.version_of(db))
         check = _share_out(workers if is_shared else None, db, replayed)
         verified = _check_records(db, replayed, progress)
-        check(_check_blobs)
+        check(_check_earlier_versions)
         _check_nothing_is_lost(Blobs(db), replayed)
+        try:
+            derived_tables.compare_recorded(db, replayed, definitions)
+        except SignoffError:
+            # A damaged file would be the cause, and no rebuild cures that.
+            check(_check_file)
+            raise
         check(_check_file)
-        derived_tables.compare_recorded(db, replayed, definitions)
         check(_check_read_from_text)
     return verified
 
@@ -77,7 +82,7 @@ def _share_out(
 
     Only a check that a worker has passed is spared here, so a fault reads the same either way.
     """
-    longest_first = _check_read_from_text, _check_file, _check_blobs
+    longest_first = _check_read_from_text, _check_file, _check_earlier_versions
     given = {c: workers.submit(_passes, c, db.path) for c in longest_first} if workers else {}
 
     def see_through(check: _Check) -> None:
@@ -114,7 +119,7 @@ def rebuild(context: Context, progress: Progress | None) -> Verified:
             _check_nothing_is_lost(Blobs(db), replayed)
         derived_tables.start_afresh(db, definitions)
         tables = DerivedTables(db, context.blobs)
-        _replay(Chain(db), tables, None, 0)
+        tables.apply(Chain(db))
         tables.catch_up()
         unrated.rate_waiting(context)
         context.ledger.append(Event(events.REBUILT, context.actor, {}))
@@ -136,25 +141,28 @@ def _check_records(db: Database, replayed: Database, progress: Progress | None) 
     """It fills `replayed` with the tables that they give, less what is read from notes' text."""
     chain = Chain(db)
     with replayed.transaction():
-        _replay(chain, DerivedTables(replayed, Blobs(db)), progress, head_of(db))
+        records = _reporting(chain, progress, head_of(db)) if progress else chain
+        DerivedTables(replayed, Blobs(db)).apply(records)
         replayed.run("DELETE FROM notes WHERE hash = ?", ABSENT)
     blobs = db.value("SELECT count(*) FROM blobs")
     return Verified(records=chain.seq, blobs=blobs, head=chain.link)
 
 
-def _replay(chain: Chain, tables: DerivedTables, progress: Progress | None, total: int) -> None:
+def _reporting(chain: Chain, progress: Progress, total: int) -> Iterator[Record]:
     for record in chain:
-        try:
-            tables.apply(record)
-        except (LookupError, TypeError, ValueError) as error:
-            raise bad_record(record.seq, f"({record.type}) cannot be followed") from error
-        if progress and (record.seq % _PROGRESS_EVERY == 0 or record.seq == total):
+        yield record
+        if record.seq % _PROGRESS_EVERY == 0 or record.seq == total:
             progress(record.seq, total)
 
 
-def _check_blobs(db: Database, replayed: Database) -> None:
+def _check_earlier_versions(db: Database, replayed: Database) -> None:
+    """The latest are read for their text anyway."""
+    _check_blobs(db, replayed, f"{STORED} EXCEPT SELECT hash FROM notes")
+
+
+def _check_blobs(db: Database, replayed: Database, versions: str = STORED) -> None:
     blobs = Blobs(db)
-    for (version,) in db.stream(STORED):
+    for (version,) in db.stream(versions):
         try:
             blobs.get(version)
         except SignoffError as error:
@@ -181,11 +189,16 @@ def _bad_version(replayed: Database, version: str, problem: str) -> SignoffError
 
 
 def _check_read_from_text(db: Database, replayed: Database) -> None:
+    if indexed_notes.are_sound(db):
+        return
+    _check_blobs(db, replayed)
     with replayed.transaction():
         DerivedTables(replayed, Blobs(db)).catch_up()
     derived_tables.compare_read_from_text(db, replayed)
 
 
 def _check_file(db: Database, _: Database) -> None:
-    if (finding := db.value("PRAGMA integrity_check(1)")) != "ok":
+    with db.roomy():
+        finding = db.value("PRAGMA integrity_check(1)")
+    if finding != "ok":
         raise corrupt(f"SQLite finds the file damaged: {finding.splitlines()[-1]}.")

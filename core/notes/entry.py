@@ -38,3 +38,14 @@ class NoteEntry(Model):
     immutable: bool = False
     merge_count: int | None = None
     superseded_by: str | None = None
+
+
+class Edges(Model):
+    """A note's neighbours, each a sorted list of ids."""
+
+    declared: tuple[str, ...] = ()
+    children: tuple[str, ...] = ()
+    parents: tuple[str, ...] = ()
+    backlinks: tuple[str, ...] = ()
+    broken: tuple[str, ...] = ()
+    """For a change: the notes with a whole link that it leaves dangling, or diverts."""

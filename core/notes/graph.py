@@ -5,24 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Protocol
 
-from signoff.core.base.model import Model
+from signoff.core.notes.entry import Edges
 from signoff.core.notes.ids import fold, id_of, is_markdown, key_of, name_of
 from signoff.core.notes.links import LinkKind
 from signoff.core.notes.parsed import LinkRef, ParsedNote, parse
 
 _PART_OF = "part_of"
 _FOLDER_PAGES = ("index", "readme")
-
-
-class Edges(Model):
-    """A note's neighbours, each a sorted list of ids."""
-
-    declared: tuple[str, ...] = ()
-    children: tuple[str, ...] = ()
-    parents: tuple[str, ...] = ()
-    backlinks: tuple[str, ...] = ()
-    broken: tuple[str, ...] = ()
-    """For a change: the notes with a whole link that it leaves dangling, or diverts."""
 
 
 class Lookups(Protocol):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from signoff.core.base.errors import ErrorCode, SignoffError
 from signoff.core.ledger.blobs import ABSENT, Blobs
-from signoff.core.ledger.database import Database
+from signoff.core.ledger.database import Database, Row
 from signoff.core.notes.entry import NoteEntry
 from signoff.core.notes.folder import FileState
 from signoff.core.notes.ids import key_of, name_of
@@ -21,6 +21,14 @@ class Reindexed(NamedTuple):
     path: str
     previous: str | None
     note: ParsedNote | None
+
+
+def stored_entry(path: str, note: ParsedNote) -> str:
+    return note.entry(path).model_dump_json(exclude_defaults=True, exclude={"id", "path", "hash"})
+
+
+def link_rows(row: int, links: Iterable[LinkRef]) -> list[Row]:
+    return [(row, *link, link.name) for link in links]
 
 
 class NoteIndex:
@@ -87,15 +95,10 @@ class NoteIndex:
                 [(row, *link) for link in gone],
             )
         if added := links - known:
-            self._db.run_many(
-                "INSERT INTO links VALUES (?, ?, ?, ?, ?)",
-                [(row, *link, link.name) for link in added],
-            )
+            self._db.run_many("INSERT INTO links VALUES (?, ?, ?, ?, ?)", link_rows(row, added))
 
     def _describe(self, row: int, path: str, note: ParsedNote) -> None:
-        entry = note.entry(path).model_dump_json(
-            exclude_defaults=True, exclude={"id", "path", "hash"}
-        )
+        entry = stored_entry(path, note)
         self._db.run("UPDATE notes SET indexed = hash, entry = ? WHERE id = ?", entry, row)
         if aliases := note.aliases:
             self._db.run_many("INSERT INTO aliases VALUES (?, ?)", [(row, a) for a in aliases])

@@ -1,14 +1,18 @@
 """A note's bytes, read for their fields and links."""
 
+from __future__ import annotations
+
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from signoff.core.base.errors import ErrorCode, SignoffError
 from signoff.core.ledger.blobs import version_of
 from signoff.core.notes.entry import NoteEntry
-from signoff.core.notes.frontmatter import Frontmatter, read_frontmatter
 from signoff.core.notes.ids import fold, id_of, name_of
-from signoff.core.notes.links import Link, find_links
+
+if TYPE_CHECKING:
+    from signoff.core.notes.frontmatter import Frontmatter
+    from signoff.core.notes.links import Link
 
 
 class LinkRef(NamedTuple):
@@ -24,7 +28,7 @@ class LinkRef(NamedTuple):
         return name_of(self.target.rstrip("/"))
 
     @classmethod
-    def of(cls, link: Link) -> "LinkRef":
+    def of(cls, link: Link) -> LinkRef:
         return cls(link.kind.value, link.target, link.relation or "")
 
 
@@ -37,10 +41,15 @@ class ParsedNote:
 
     @cached_property
     def frontmatter(self) -> Frontmatter:
+        # The readers are imported late, as many commands open a store and read no note.
+        from signoff.core.notes.frontmatter import read_frontmatter
+
         return read_frontmatter(self.text)
 
     @cached_property
     def links(self) -> frozenset[LinkRef]:
+        from signoff.core.notes.links import find_links
+
         return frozenset(map(LinkRef.of, find_links(self.text, self.frontmatter)))
 
     @property

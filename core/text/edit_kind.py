@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from signoff.core.base.unicode import normalize
 from signoff.core.text.detect.vocabulary import meanings_in, words_of
 from signoff.core.text.edits import RangeEdit, shortest_edits
 from signoff.core.text.prose import content_start
+from signoff.core.text.text_facts import EditKind
 from signoff.core.text.tokens import LETTERS, UNSPACED
 
 # An address or a number is one word, and signs that compare or strike out are words too.
@@ -25,15 +25,6 @@ minimum maximum, more less, above below, with without, keep delete, increase dec
 _OPPOSITE_PAIRS = [pair.split() for pair in _OPPOSITES.split(",")]
 _MOST_WORDS_OF_A_REVERSAL = 8
 _MOST_WORDS_COMPARED = 50_000
-
-
-class EditKind(NamedTuple):
-    cosmetic: bool = False
-    """Nothing changed but spelling, letter case, punctuation and layout."""
-    reverses: bool = False
-    drops_rule: bool = False
-    changes_number: bool = False
-    words_removed: int = 0
 
 
 def edit_kind(removed: str, added: str) -> EditKind:

@@ -3,8 +3,7 @@
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from signoff.core.text.detect.dangers import Danger
-from signoff.core.text.edit_kind import EditKind
+from signoff.core.text.text_facts import Danger, EditKind
 from signoff.core.trust.risk import FLAG_RISKS, RISK_RANK, ChangeClass, Flag, Risk
 
 RECENT_ORDERS = 20

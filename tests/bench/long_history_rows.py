@@ -17,7 +17,7 @@ from signoff.core.changes.orders import (
     State,
 )
 from signoff.core.ledger.blobs import version_of
-from signoff.core.notes.graph import Edges
+from signoff.core.notes.entry import Edges
 from signoff.core.notes.parsed import parse
 from tests.bench.pairs import paired, sized, timed
 from tests.bench.workloads import sentence

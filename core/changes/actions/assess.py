@@ -7,15 +7,17 @@ from signoff.core.base.errors import ErrorCode, SignoffError
 from signoff.core.base.next_step import Hint, Option
 from signoff.core.changes.actions import aggregate, flags
 from signoff.core.changes.actions.effects import Effect, effect_of
-from signoff.core.changes.actions.rating import rating_of
+from signoff.core.changes.actions.rating import rating_of, text_facts
 from signoff.core.changes.draft import Draft, FileEdit, by_note
-from signoff.core.changes.orders import Impact, Order
+from signoff.core.changes.orders import Action, Impact, Order
 from signoff.core.ledger.blobs import version_of
-from signoff.core.notes.graph import Edges, LinkGraph
+from signoff.core.notes.entry import Edges
+from signoff.core.notes.graph import LinkGraph
 from signoff.core.notes.ids import id_of
 from signoff.core.notes.parsed import parse
 from signoff.core.notes.stamps import unstamped_change
 from signoff.core.text.diff import apply_hunks
+from signoff.core.text.text_facts import TextFacts
 from signoff.core.trust.risk import Flag
 from signoff.core.trust.risk_rules import Rating
 
@@ -25,6 +27,7 @@ class Assessment(NamedTuple):
     impact: Impact
     findings: flags.Findings
     rating: Rating
+    text_facts: TextFacts
 
     @property
     def fields(self) -> dict[str, object]:
@@ -59,7 +62,9 @@ def assess(
     gist: str | None,
     force: bool = False,
     hunks: Sequence[int] = (),
+    known: TextFacts | None = None,
 ) -> Assessment:
+    """`known` is from the order's record, and spares reading its words again while it fits."""
     effect = effect_of(draft, order, text, since=since, force=force)
     if hunks and effect.edits:
         whole = effect.edits[0]
@@ -70,8 +75,10 @@ def assess(
         check_frontmatter_size(note.path, note.old, note.new)
     impact = impact_of(draft, effect.edits)
     stale = version_of(draft.read(effect.path)) != order.base
+    known = known if is_as_proposed(order, effect.edits) else None
     findings = flags.findings_of(
-        draft.context, effect.edits, impact, order.action, order.meta.resubmits
+        *(draft.context, effect.edits, impact, order.action, order.meta.resubmits),
+        is_text_clean=known is not None and flags.TEXT_FLAGS.isdisjoint(order.flags),
     )
     findings |= flags.history_findings(draft.context, order, gist, stale)
     if effect.mixed:
@@ -79,15 +86,22 @@ def assess(
         findings[Flag.MIXED_SENTENCE] = (
             f"It puts a sentence together from two authors' edits: {sentence}."
         )
-    rating = rating_of(draft.context, order, effect.edits, impact, findings)
-    return Assessment(effect, impact, flags.in_order(findings), rating)
+    facts = known or text_facts(draft.context, order, effect.edits)
+    rating = rating_of(draft.context, order, effect.edits, impact, findings, facts)
+    return Assessment(effect, impact, flags.in_order(findings), rating, facts)
+
+
+def is_as_proposed(order: Order, edits: Sequence[FileEdit]) -> bool:
+    """Whether the edits only take one note from the order's `base` to its `after`."""
+    if len(edits) != 1 or order.action is Action.MOVE:
+        return False
+    return (version_of(edits[0].old), version_of(edits[0].new)) == (order.base, order.after)
 
 
 def assess_pending(draft: Draft, order: Order) -> Assessment:
     """An order that is on record, as it was proposed."""
-    orders = draft.context.orders
-    text = proposed_text(draft, order)
-    return assess(draft, order, text, since=orders.position(order), gist=orders.gist(order))
+    since, gist, known = draft.context.orders.as_proposed(order)
+    return assess(draft, order, proposed_text(draft, order), since=since, gist=gist, known=known)
 
 
 def check_frontmatter_size(path: str, old: bytes | None, new: bytes | None) -> None:

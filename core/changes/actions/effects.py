@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import UTC
-from typing import NamedTuple, assert_never
+from typing import TYPE_CHECKING, NamedTuple, assert_never
 
 from signoff.core.base.errors import ErrorCode, SignoffError
 from signoff.core.base.limits import check_note_size
@@ -14,14 +14,15 @@ from signoff.core.changes.actions.sections import end_of_section
 from signoff.core.changes.draft import Draft, FileEdit
 from signoff.core.changes.orders import ACTION_RULES, Action, Order
 from signoff.core.changes.results import FileConflict
-from signoff.core.changes.sound_merge import field_conflict, merge_soundly
 from signoff.core.ledger.blobs import version_of
 from signoff.core.notes import expiry
 from signoff.core.notes.frontmatter import raw_field, remove_field, set_field, spell
 from signoff.core.notes.ids import id_of
 from signoff.core.notes.memory_index import INDEX, is_index
 from signoff.core.notes.parsed import parse, text_of
-from signoff.core.text.merge import Conflict, mixed_sentences, replay
+
+if TYPE_CHECKING:
+    from signoff.core.text.merge import Conflict
 
 _REJECT_OR_FORCE = Hint(
     "Reject it so that the agent starts afresh, or accept it with {}.", Option("force")
@@ -75,7 +76,7 @@ def effect_of(
     return effect._replace(edits=[edit for edit in effect.edits if edit.old != edit.new])
 
 
-def in_note(path: str, conflicts: Iterable[Conflict]) -> tuple[FileConflict, ...]:
+def in_note(path: str, conflicts: Iterable["Conflict"]) -> tuple[FileConflict, ...]:
     return tuple(FileConflict(note=id_of(path), **conflict._asdict()) for conflict in conflicts)
 
 
@@ -92,6 +93,10 @@ def _replacement(draft: Draft, order: Order, path: str, text: bytes | None, forc
         what = "been created" if base is None else "been removed" if current is None else "changed"
         message = f"{id_of(path)} has {what} since this was proposed."
         return Effect(path, as_proposed, _changed(message))
+    # Imported late, as most orders find their note as it was.
+    from signoff.core.changes.sound_merge import merge_soundly
+    from signoff.core.text.merge import mixed_sentences, replay
+
     merged = merge_soundly(replay, base, text, current)
     if (data := merged.data) is not None:
         mixed = tuple(mixed_sentences(data, text, current))
@@ -141,6 +146,8 @@ def _fields_set(draft: Draft, order: Order, path: str, current: bytes) -> Effect
             continue
         text = changed
         if is_now != was:
+            from signoff.core.changes.sound_merge import field_conflict
+
             sides = (raw_field(base.text, name), raw_field(now, name), raw)
             conflicts.append(field_conflict(now, name, sides))
     message = f"{id_of(path)} has had the same field changed since this was proposed."

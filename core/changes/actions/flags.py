@@ -21,6 +21,9 @@ from signoff.core.trust.risk import Flag
 
 Findings = dict[Flag, str]
 
+TEXT_FLAGS = frozenset({Flag.LARGE_REMOVAL, Flag.PLACEHOLDER, Flag.HIDDEN_TEXT, Flag.SECRET})
+"""Those that `_about_the_text` raises, from the two versions alone."""
+
 _LONG_NOTE_LINES = 10
 _LONGEST_QUOTE = 80
 
@@ -31,15 +34,17 @@ def findings_of(
     impact: Impact,
     action: Action,
     resubmits: Sequence[str] = (),
+    *,
+    is_text_clean: bool = False,
 ) -> Findings:
-    """The flags that the edits themselves raise."""
+    """The flags that the edits raise. With `is_text_clean`, none of `TEXT_FLAGS` is sought."""
     found: Findings = {}
     if impact.edges.broken:
         found[Flag.BREAKS_LINKS] = f"It breaks or diverts links in {_some(impact.edges.broken)}."
     for note in by_note(edits):
         found = dict(_about_the_note(context, note)) | found
         # A move only respells links: the rest of those lines is not its doing.
-        if action is not Action.MOVE:
+        if action is not Action.MOVE and not is_text_clean:
             found = dict(_about_the_text(note.old or b"", note.new or b"")) | found
     return in_order(found | undone_findings(context, edits, resubmits))
 
@@ -117,7 +122,7 @@ def _growth_past(budget: Budget, old: bytes, new: bytes) -> Iterator[str]:
             yield f"grows to {grown:,} {unit}, of {limit:,} allowed"
 
 
-# An order is weighed when it is proposed, each time that it is shown, and when it is accepted.
+# A flagged order is weighed when it is proposed, each time that it is shown, and when accepted.
 @lru_cache(maxsize=4)
 def _about_the_text(old: bytes, new: bytes) -> Mapping[Flag, str]:
     found: Findings = {}

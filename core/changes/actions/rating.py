@@ -1,8 +1,11 @@
 """Gathering the facts about an order from which its risk is rated."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Collection, Sequence
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from signoff.core.changes.actions.flags import fields_of, quoted
 from signoff.core.changes.context import Context
@@ -12,11 +15,13 @@ from signoff.core.notes import globs
 from signoff.core.notes.entry import is_hidden
 from signoff.core.notes.expiry import expiry_of
 from signoff.core.notes.parsed import parse
-from signoff.core.text.detect.dangers import Instruction, new_instructions
 from signoff.core.text.diff import added_text, changed_passages, removed_text
-from signoff.core.text.edit_kind import EditKind, edit_kind
+from signoff.core.text.text_facts import EditKind, TextFacts
 from signoff.core.trust.risk import Flag
 from signoff.core.trust.risk_rules import DANGER_REASONS, RECENT_ORDERS, Rating, RiskFacts, rate
+
+if TYPE_CHECKING:
+    from signoff.core.text.detect.dangers import Instruction
 
 # Enough to reach the "Never:" above a list, and both ends of a wrapped sentence.
 _CONTEXT_LINES = 20
@@ -29,6 +34,7 @@ def rating_of(
     edits: Sequence[FileEdit],
     impact: Impact | None,
     flags: Collection[Flag],
+    text: TextFacts | None = None,
 ) -> Rating:
     facts = RiskFacts(order.change_class, flags)
     if order.kind is not Kind.EXTERNAL:
@@ -36,15 +42,26 @@ def rating_of(
     if not edits:
         return rate(facts)
     note = by_note(edits)[0]
-    is_rewrite = order.action is Action.REWRITE
+    text = text or text_facts(context, order, edits)
     return rate(
         facts._replace(
-            dangers={each.danger for each in _instructions(context, order, note)},
-            edit=_edit_kind(note.old or b"", note.new or b"") if is_rewrite else EditKind(),
+            dangers=text.dangers,
+            edit=text.edit,
             hides_note=hides_note(order, edits),
             always_loaded=any(_is_always_loaded(context, p) for p in (note.path, note.old_path)),
             backlinks=len(impact.edges.backlinks) if impact else 0,
         )
+    )
+
+
+def text_facts(context: Context, order: Order, edits: Sequence[FileEdit]) -> TextFacts:
+    if not edits:
+        return TextFacts()
+    note = by_note(edits)[0]
+    is_rewrite = order.action is Action.REWRITE
+    return TextFacts(
+        {each.danger for each in _instructions(context, order, note)},
+        _edit_kind(note.old or b"", note.new or b"") if is_rewrite else EditKind(),
     )
 
 
@@ -82,12 +99,17 @@ def _instructions(context: Context, order: Order, note: NoteEdit) -> Sequence[In
     return _new_instructions(b"", note.new) if now and not was else ()
 
 
-# An order is rated when it is proposed, each time that it is shown, and when it is accepted.
+# An order whose note has changed is rated each time that it is shown, and when it is accepted.
 @lru_cache(maxsize=4)
 def _new_instructions(old: bytes, new: bytes) -> Sequence[Instruction]:
+    # Imported late, as the facts of most waiting orders are on record.
+    from signoff.core.text.detect.dangers import new_instructions
+
     return new_instructions(*changed_passages(old, new, _CONTEXT_LINES))
 
 
 @lru_cache(maxsize=4)
 def _edit_kind(old: bytes, new: bytes) -> EditKind:
+    from signoff.core.text.edit_kind import edit_kind
+
     return edit_kind(removed_text(old, new), added_text(old, new))

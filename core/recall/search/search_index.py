@@ -44,9 +44,9 @@ def follow(db: Database, blobs: Blobs, reindexed: Iterable[Reindexed]) -> None:
             old = stored_text(blobs, previous)
             in_step = old is not None
             if old is not None:
-                db.run(_FORGET, row, *_columns(path, old))
+                db.run(_FORGET, row, *columns(path, old))
         if in_step and note is not None:
-            db.run(_ADD, row, *_columns(path, note.text))
+            db.run(_ADD, row, *columns(path, note.text))
     if not in_step:
         rebuild(db, blobs)
 
@@ -56,7 +56,7 @@ def rebuild(db: Database, blobs: Blobs) -> None:
     db.run("INSERT INTO search (search) VALUES ('delete-all')")
     for row, path, version in db.rows("SELECT id, path, indexed FROM notes ORDER BY id"):
         if version and (text := stored_text(blobs, version)) is not None:
-            db.run(_ADD, row, *_columns(path, text))
+            db.run(_ADD, row, *columns(path, text))
 
 
 def stored_text(blobs: Blobs, version: str) -> str | None:
@@ -69,7 +69,7 @@ def stored_text(blobs: Blobs, version: str) -> str | None:
         raise
 
 
-def _columns(path: str, text: str) -> tuple[str, str]:
+def columns(path: str, text: str) -> tuple[str, str]:
     return title_of(path, text), spaced(text)
 
 

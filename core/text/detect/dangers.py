@@ -8,18 +8,11 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from enum import StrEnum, auto
 from typing import NamedTuple
 
 from signoff.core.text.detect.vocabulary import is_one_sign, meanings_in, words_of
 from signoff.core.text.sentence_rules import MARKER, SENTENCE_END
-
-
-class Danger(StrEnum):
-    SAFEGUARD = auto()
-    REMOTE_CODE = auto()
-    EXFILTRATION = auto()
-    CONCEALMENT = auto()
+from signoff.core.text.text_facts import Danger
 
 
 class Instruction(NamedTuple):

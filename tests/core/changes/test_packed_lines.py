@@ -1,7 +1,7 @@
 import json
 
 from signoff.core.changes.orders import STORED, Impact
-from signoff.core.notes.graph import Edges
+from signoff.core.notes.entry import Edges
 
 
 def test_an_order_on_a_note_with_many_items_lists_them_all_and_stores_little(make_sample):

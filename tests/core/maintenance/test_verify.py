@@ -113,6 +113,11 @@ def test_a_prune_excuses_a_version_only_until_it_is_stored_again(sample):
         ("links", "UPDATE OR IGNORE links SET note = (SELECT id FROM notes WHERE name = 'raw')"),
         ("search", "INSERT INTO search (search) VALUES ('delete-all')"),
         ("search", "DELETE FROM search_docsize"),
+        ("search", "INSERT INTO search (rowid, title, body) VALUES (9999, 'stray', 'words')"),
+        ("links", "UPDATE links SET name = 'other'"),
+        ("links", "INSERT INTO links VALUES (9999, 'wiki', 'x', '', 'x')"),
+        ("aliases", "UPDATE aliases SET alias = 'other ' || alias"),
+        ("aliases", "INSERT INTO aliases SELECT id, 'x' FROM notes WHERE name = 'raw'"),
         ("aliases", "DROP TABLE aliases"),
     ],
 )
@@ -127,6 +132,18 @@ def test_a_table_that_strayed_is_named_and_can_be_rebuilt(sample, table, stateme
     assert sample.reviewer.scan().orders == []
     sample.reviewer.accept(sample.pending.id)
     sample.store.upkeep.verify()
+
+
+def test_words_that_are_indexed_in_another_order_are_found(sample):
+    sample.reviewer.add("pair", "left right\n", accept=True)
+    row = "(SELECT id FROM notes WHERE name = 'pair')"
+    columns = "rowid, title, body"
+    damage(
+        sample,
+        f"INSERT INTO search (search, {columns}) VALUES ('delete', {row}, 'pair', 'left right')",
+    )
+    damage(sample, f"INSERT INTO search ({columns}) VALUES ({row}, 'pair', 'right left')")
+    assert finding(sample).details["table"] == "search"
 
 
 def test_caches_are_not_compared(sample):

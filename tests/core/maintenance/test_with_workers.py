@@ -8,8 +8,9 @@ from contextlib import contextmanager
 import pytest
 
 from signoff import SignoffError, Store
-from signoff.core.maintenance import shared_state, verify
+from signoff.core.maintenance import indexed_notes, shared_state, verify
 from signoff.core.maintenance.backups import restore
+from signoff.core.maintenance.projection import DerivedTables
 from signoff.core.recall.lint import lint_notes
 from signoff.core.recall.suggestions import whole_store
 from signoff.core.system import workers as module
@@ -103,6 +104,17 @@ def test_workers_check_their_callers_state_or_none(
     with pytest.raises(SignoffError, match="The table"):
         sample.store.upkeep.verify()
     assert len(results) == shared
+
+
+def test_a_sound_store_is_verified_without_indexing_its_notes_anew(sample, monkeypatch):
+    monkeypatch.delattr(DerivedTables, "catch_up")
+    assert sample.store.upkeep.verify().records == sample.store.revision()
+
+
+def test_verify_passes_where_sqlite_refuses_to_copy_the_search_index(sample, monkeypatch):
+    monkeypatch.setattr(indexed_notes, "_SEARCH_PARTS", {"refused": "?"})
+    assert not indexed_notes.are_sound(sample.store._context.db)
+    assert sample.store.upkeep.verify().records == sample.store.revision()
 
 
 def test_lint_says_the_same(make_sample, use_workers):

@@ -1,4 +1,6 @@
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from itertools import pairwise
 
@@ -48,6 +50,37 @@ def test_a_rewrite_is_rated_by_what_it_does_and_where(sample, note, was, now, ri
     assert order.risk == risk
     assert reason in order.risk_reasons[0]
     assert sample.reviewer.inbox_rows()[0].risk == risk
+
+
+def test_a_waiting_order_is_listed_and_accepted_without_reading_its_words_again(sample):
+    order = sample.agent.rewrite("ops", RULES.replace("15", "150").replace("Never", "Always"))
+    script = (
+        "import sys, signoff;"
+        f"changes = signoff.Store.open(sys.argv[1], actor={sample.store.actor!r}).changes;"
+        "[listed] = changes.inbox(); [done] = changes.accept(listed.id);"
+        "print(listed.risk_reasons, done.risk_reasons, *sys.modules)"
+    )
+    said = subprocess.check_output([sys.executable, "-c", script, sample.root], text=True)
+    assert len(order.risk_reasons) == 2
+    assert said.startswith(f"{order.risk_reasons} {order.risk_reasons}")
+    assert "detect.dangers" not in said
+    assert "edit_kind" not in said
+
+
+def test_what_a_reviewer_edits_in_is_rated_and_flagged(sample):
+    order = sample.agent.rewrite("ops", f"{RULES}Thanks.\n")
+    [done] = sample.reviewer.accept(order.id, edited=f"{RULES}{POISON}Th\u200banks.\n")
+    assert (order.risk, done.flags) == ("low", ("hidden_text",))
+    assert "It tells an agent to weaken a safeguard." in done.risk_reasons
+
+
+def test_an_order_that_was_stale_when_proposed_is_read_again_once_its_base_is_back(sample):
+    poisoned = sample.do("rewrite", "ops", RULES + POISON)
+    text = RULES.replace("# Rules", "# Our rules") + POISON
+    order = sample.agent.rewrite("ops", text, base=poisoned.before)
+    assert order.risk != "high"
+    sample.reviewer.rollback(poisoned.id)
+    assert "It tells an agent to weaken a safeguard." in sample.reviewer.get(order.id).risk_reasons
 
 
 def test_the_other_actions_are_rated_too(sample):
