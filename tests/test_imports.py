@@ -18,4 +18,5 @@ def test_no_module_imports_itself_by_way_of_others():
 def test_the_inbox_is_drawn_before_what_writes_or_checks_fixes_is_loaded():
     script = "import sys, signoff.console.screens.inbox.screen; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert {"signoff.core.findings.gate", "signoff.core.changes.write_protocol"}.isdisjoint(loaded)
+    late = {"findings.gate", "changes.write_protocol", "notes.frontmatter", "notes.links"}
+    assert {"rapidfuzz", *(f"signoff.core.{name}" for name in late)}.isdisjoint(loaded)

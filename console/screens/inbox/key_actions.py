@@ -12,7 +12,6 @@ from signoff.console.screens.inbox import bulk, decide, requests
 from signoff.console.screens.inbox.decide import Acceptance
 from signoff.console.screens.inbox.hunks import HunkPicker
 from signoff.console.screens.inbox.order_detail import OrderDetail
-from signoff.console.screens.orders.rollback_flow import RollbackFlow
 from signoff.console.views.blocks import Paragraph
 from signoff.console.views.orders import is_already_written
 from signoff.console.views.text.styled import Span
@@ -75,14 +74,6 @@ def _accept(screen: AnyBrowser, detail: OrderDetail) -> Box | None:
     return None
 
 
-def _roll_back(screen: AnyBrowser, orders: Sequence[str]) -> None:
-    store, *others = screen.by_store(orders)
-    if others:
-        screen.say("A rollback is all or nothing, so it keeps to one store. Filter by store:NAME.")
-    else:
-        RollbackFlow(screen, lambda: orders, store=store).begin()
-
-
 def _choose_hunks(screen: AnyBrowser, detail: OrderDetail) -> Box:
     def accept(hunks: list[int]) -> None:
         decide.accept(screen, Acceptance.of(detail)._replace(hunks=hunks))
@@ -90,7 +81,17 @@ def _choose_hunks(screen: AnyBrowser, detail: OrderDetail) -> Box:
     return HunkPicker(detail, screen.diff_style, accept)
 
 
-# The editor is imported on first use: its text area would delay the first frame.
+# What has a text area is imported on first use, as that would delay the first frame.
+
+
+def _roll_back(screen: AnyBrowser, orders: Sequence[str]) -> None:
+    from signoff.console.screens.orders.rollback_flow import RollbackFlow
+
+    store, *others = screen.by_store(orders)
+    if others:
+        screen.say("A rollback is all or nothing, so it keeps to one store. Filter by store:NAME.")
+    else:
+        RollbackFlow(screen, lambda: orders, store=store).begin()
 
 
 def _edit(screen: AnyBrowser, detail: OrderDetail) -> Box:

@@ -20,7 +20,6 @@ from signoff.console.screens.inbox.marks import Marks
 from signoff.console.screens.inbox.order_detail import OrderDetail, detail_page, read_detail
 from signoff.console.screens.inbox.requests import RequestDetail
 from signoff.console.screens.orders.rows import ORDER_FILTERS, ORDER_LEGEND
-from signoff.console.screens.orders.undo import undo_last
 from signoff.console.screens.panes import DIFF_KEYS
 from signoff.console.views.blocks import Block
 from signoff.console.views.review import title
@@ -191,6 +190,9 @@ class InboxScreen(AcrossStores[InboxEntry, OrderDetail | RequestDetail]):
             super().action_back()
 
     def action_undo(self) -> None:
+        # Imported late, as a rollback's dialogs would delay the first frame.
+        from signoff.console.screens.orders.undo import undo_last
+
         undo_last(self)
 
     def _key_actions(self) -> KeyActions:

@@ -2,7 +2,7 @@
 
 import re
 
-from signoff.core.api import hidden_spans
+from signoff.core import api
 
 # Harmless in a file, so the engine lets them pass, but not fit to print.
 _UNPRINTABLE = re.compile(r"[\r\ufeff\ud800-\udfff]")
@@ -35,4 +35,4 @@ def escape(characters: str) -> str:
 
 
 def _hidden_runs(text: str) -> list[tuple[int, int]]:
-    return hidden_spans(_UNPRINTABLE.sub("\0", text))
+    return api.hidden_spans(_UNPRINTABLE.sub("\0", text))
