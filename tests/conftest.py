@@ -27,6 +27,12 @@ settings.register_profile("long", max_examples=20_000, database=None, deadline=N
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, as tests also wait for the disk and for other processes."""
+    return (yield) + 1
+
+
 def pytest_sessionstart(session):
     """Where Python keeps no bytecode, each process that a test starts would compile the source."""
     if not hasattr(session.config, "workerinput"):

@@ -1,6 +1,7 @@
 """A small store with a fixed clock and ids, and a way to drive the console over it."""
 
 import asyncio
+import threading
 from datetime import UTC, datetime, timedelta
 from hashlib import sha256
 from itertools import count
@@ -67,13 +68,15 @@ def small_store(root, clock):
     root.mkdir()
     for note, text in NOTES.items():
         (root / f"{note}.md").write_text(text)
-    numbers = count()
-    return Store.init(
-        root,
-        actor="reviewer",
-        clock=clock,
-        new_id=lambda: sha256(b"%d" % next(numbers)).hexdigest()[:10],
-    )
+    written, previewed = count(), count(1_000_000)
+
+    def new_id():
+        """A preview takes ids too, and how many are made depends on the threads' timing."""
+        is_writing = store._context.lock._holder == threading.get_ident()
+        return sha256(b"%d" % next(written if is_writing else previewed)).hexdigest()[:10]
+
+    store = Store.init(root, actor="reviewer", clock=clock, new_id=new_id)
+    return store
 
 
 class Reviewer:

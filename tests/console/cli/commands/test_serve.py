@@ -142,6 +142,9 @@ async def test_stopping_waits_for_the_consoles_of_open_tabs(sample, browser):
             process.terminate()
             await asyncio.sleep(3)
             os.kill(console, signal.SIGCONT)
+            # Reading on answers the server's closing of the socket, as a browser would.
+            async for _ in tab:
+                pass
             assert await asyncio.to_thread(process.communicate) == (b"", b"")
     assert process.returncode == 0
     assert not Path(f"/proc/{console}").exists()

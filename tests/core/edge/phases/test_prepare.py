@@ -63,5 +63,9 @@ def test_a_counter_that_does_not_rise_gives_no_session(board, step, words):
 
 
 def test_a_full_partition_is_left_as_it_was(board):
-    outcome = run(board.prepare, at=20, fault=failing(errno.ENOSPC))
+    def full(step):
+        if step in ("create", "write", "commit"):
+            failing(errno.ENOSPC)(step)
+
+    outcome = run(board.prepare, at=20, fault=full, lasting=True)
     assert (outcome.error.code, os.listdir(board.data)) == ("disk_full", [])
