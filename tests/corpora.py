@@ -12,7 +12,10 @@ each_corpus = pytest.mark.parametrize(
         pytest.param(
             CORPORA / name,
             id=name,
-            marks=pytest.mark.skipif(not (CORPORA / name).is_dir(), reason="no sample folders"),
+            marks=[
+                pytest.mark.slow,
+                pytest.mark.skipif(not (CORPORA / name).is_dir(), reason="no sample folders"),
+            ],
         )
         for name in ("foam-docs", "kepano-vault")
     ],

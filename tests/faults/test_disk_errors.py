@@ -14,6 +14,8 @@ from tests.faults.harness import Child, at_every_step, copy_of, failing, open_st
 from tests.faults.scenes import NOTES, staged
 from tests.stores import SampleStore, files_in
 
+pytestmark = pytest.mark.slow
+
 CODES = {errno.ENOSPC: "disk_full", errno.EIO: "io_error", errno.EROFS: "read_only"}
 
 

@@ -11,6 +11,8 @@ from signoff.core.notes import durable_write
 from tests.faults.harness import at_every_step, open_store, trial_of
 from tests.faults.scenes import NOTES, staged
 
+pytestmark = pytest.mark.slow
+
 LINE = b"by hand\n"
 
 

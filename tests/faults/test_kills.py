@@ -17,6 +17,8 @@ from tests.faults.scenes import NOTES, SCENES, staged
 from tests.faults.soak import soak
 from tests.stores import SampleStore, files_in
 
+pytestmark = pytest.mark.slow
+
 
 def append_by_hand(file):
     with file.open("a") as opened:

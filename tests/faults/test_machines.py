@@ -20,6 +20,8 @@ from signoff.core.system.git.run import Git
 from tests.console.cli.commands.test_outside_edits import wait_for
 from tests.console.cli.program import Program
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(
     ("module", "name", "value", "named"),

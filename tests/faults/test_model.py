@@ -12,6 +12,7 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
+import pytest
 from hypothesis import settings, strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -24,6 +25,8 @@ from hypothesis.stateful import (
 
 from signoff import SignoffError
 from tests.stores import SampleStore
+
+pytestmark = pytest.mark.slow
 
 PICK = st.integers(0, 11)
 ACTIONS = st.sampled_from(["rewrite", "rewrite", "merge", "set", "add", "move", "delete"])

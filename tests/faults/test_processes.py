@@ -7,10 +7,14 @@ import signal
 from collections import Counter
 from contextlib import suppress
 
+import pytest
+
 from signoff import SignoffError
 from tests.faults.harness import Child, at_every_step, copy_of, open_store, run, steps_of, trial_of
 from tests.faults.scenes import staged
 from tests.stores import SampleStore
+
+pytestmark = pytest.mark.slow
 
 COUNTED = "---\ntitle: shared\n---\n"
 

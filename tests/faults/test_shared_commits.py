@@ -135,6 +135,7 @@ def mixed_round(root):
             os.symlink(future.result().id, root / f"told-{number}")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "lasting"),
     [(kill, False), (failing(errno.EIO), False), (failing(errno.ENOSPC), True)],

@@ -77,7 +77,9 @@ def console(new_app, tmp_path, monkeypatch):
     return run
 
 
-@pytest.fixture(params=[(80, 24), (200, 60)], ids=["80x24", "200x60"])
+@pytest.fixture(
+    params=[(80, 24), pytest.param((200, 60), marks=pytest.mark.slow)], ids=["80x24", "200x60"]
+)
 def looks_the_same(request, snap_compare, new_app, monkeypatch):
     """Whether the screen after some keys is its snapshot, at the smallest size and a large one."""
     monkeypatch.delenv("NO_COLOR", raising=False)

@@ -97,6 +97,7 @@ def test_an_append_to_a_protected_note_stands_in_the_inbox(make_sample):
     assert (sample.reviewer.inbox(), sample.read("p")[-4:]) == ([], "---\n")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("watched", [False, True])
 def test_a_checkout_of_a_thousand_notes_is_one_batch(make_sample, watched):
     sample = make_sample({f"d{n % 10}/n{n}": f"old {n}\n" for n in range(1000)})

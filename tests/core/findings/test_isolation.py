@@ -11,6 +11,8 @@ from signoff.core.system.sandbox import isolation
 from tests.core.findings.projects import INLINE, RUN, SOUND, TESTED, command, only
 from tests.stores import files_in
 
+pytestmark = pytest.mark.slow
+
 
 def offered(name):
     skip = pytest.mark.skipif(name not in isolation.offered(), reason=f"there is no {name} here")

@@ -15,6 +15,8 @@ from tests.core.findings.projects import (
     only,
 )
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_fixers_environment_does_not_reach_the_test(project, stopped, monkeypatch):
     project.file(only(TESTED, **INLINE))

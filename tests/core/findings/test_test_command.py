@@ -18,6 +18,8 @@ from tests.core.findings.shop import (
     SOUND,
 )
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def shop(project, dry_run):

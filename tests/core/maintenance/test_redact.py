@@ -201,6 +201,7 @@ def test_a_reader_that_pins_the_old_bytes_is_reported(sample, monkeypatch):
         assert not holds(sample.root, SECRET)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", [kill, failing(errno.ENOSPC)], ids=["killed", "disk full"])
 def test_a_redaction_that_is_cut_short_is_completed_by_the_next(sample, fault):
     order = sample.agent.merge("plan", LINE, reason=SECRET)

@@ -8,6 +8,8 @@ import pytest
 
 from signoff.core.text.merge import replay, revert
 
+pytestmark = pytest.mark.slow
+
 ROUNDS = 1500
 FILLERS = {"unique": (), "blanks": ("",), "repeats": ("", "", "---", "  done")}
 

@@ -3,6 +3,8 @@ import pytest
 from signoff.core.text.merge import revert
 from tests.histories import HISTORIES, LATER, Scene, pages
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.skipif(not HISTORIES.is_dir(), reason="no sample histories")
 def test_real_changes_are_undone_five_versions_later():

@@ -154,6 +154,7 @@ def _is_high(old, new):
     return bool(_new_instructions(old, new)) or any(FLAG_RISKS[f][0] == "high" for f in flags)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not HISTORIES.is_dir(), reason="no sample histories")
 def test_few_real_edits_and_pages_come_out_high():
     edits = [_is_high(a, b) for page in pages() for (_, a), (_, b) in pairwise(page)]

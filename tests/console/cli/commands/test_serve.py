@@ -38,6 +38,7 @@ def login(sample, name):
     return URL(Program(sample.root).json("actor", "login", name)["url"])
 
 
+@pytest.mark.slow
 async def test_a_login_decides_under_its_name_until_it_is_revoked(sample, url, browser):
     own = login(sample, "lead")
     assert (own.host, own.origin()) == ("127.0.0.1", url.origin())
@@ -129,6 +130,7 @@ async def test_through_a_tunnel_the_page_is_served(url, browser):
         assert "frame-ancestors 'none'" in response.headers["Content-Security-Policy"]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not Path("/proc/thread-self/children").exists(), reason="needs Linux")
 async def test_stopping_waits_for_the_consoles_of_open_tabs(sample, browser):
     with Program(sample.root).start("serve", "--port", "0", "--json") as process:

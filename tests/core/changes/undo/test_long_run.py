@@ -9,6 +9,8 @@ from signoff import Store
 from signoff.core.changes.undo import intact
 from tests.stores import SampleStore
 
+pytestmark = pytest.mark.slow
+
 FILLER = "".join(f"Filler line {n}, which takes the note past one chunk.\n" for n in range(400))
 STARTS = [
     "# Log\n\nfirst\n",

@@ -9,6 +9,8 @@ import pytest
 
 from signoff.core.text.merge import revert
 
+pytestmark = pytest.mark.slow
+
 OPTIONS = [{}, {"on_conflict": "keep"}, {"on_conflict": "revert"}, {"force": True}]
 
 

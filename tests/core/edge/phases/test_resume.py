@@ -158,6 +158,7 @@ def finish(board):
     return board.resume()
 
 
+@pytest.mark.slow
 def test_a_killed_resume_converges_and_counts_both_attempts(killed_at_every_step):
     seen = set()
     for board, touched in killed_at_every_step:
@@ -172,6 +173,7 @@ def test_a_killed_resume_converges_and_counts_both_attempts(killed_at_every_step
     assert seen == {(False, False), (True, False), (True, True)}
 
 
+@pytest.mark.slow
 def test_after_a_further_reboot_it_converges_and_gives_no_partial_bound(killed_at_every_step):
     seen = set()
     for board, touched in killed_at_every_step:

@@ -16,7 +16,7 @@ FAULTS = {
     "failing for good": ("io_error", {"fault": failing(errno.EIO), "lasting": True}),
 }
 
-pytestmark = pytest.mark.parametrize("fault", FAULTS)
+pytestmark = [pytest.mark.slow, pytest.mark.parametrize("fault", FAULTS)]
 
 
 @pytest.fixture

@@ -45,6 +45,7 @@ def test_a_turn_runs_its_host_as_the_agent_and_then_replays(solo):
     assert list((solo.sample.root / ".signoff/progress").iterdir()) == []
 
 
+@pytest.mark.slow
 def test_a_turn_that_is_killed_at_any_step_resumes_with_nothing_done_twice(solo):
     def run_turn(root):
         counting = host('echo ran >> "$SIGNOFF_STORE/runs"')

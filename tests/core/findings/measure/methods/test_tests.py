@@ -16,6 +16,8 @@ from tests.core.findings.projects import (
     only,
 )
 
+pytestmark = pytest.mark.slow
+
 FORCING = """
 import pytest
 

@@ -2,6 +2,8 @@ import pytest
 
 from tests.core.findings.projects import FAULTY, INLINE, SOUND, TEST, TESTED, TESTS, only
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_weakened_helper_cannot_make_a_test_pass(project, stopped):
     test = "from tests.helper import check\ndef test_semicolon(tmp_path):\n    check(tmp_path)\n"
