@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from Stemmer import Stemmer
 
 from signoff.core.recall.words import folded
 
 
-class Language(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Language:
     stemmer: str | None
     """Its name in Snowball."""
     letters: str

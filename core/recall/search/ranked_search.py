@@ -191,7 +191,7 @@ class _Search:
         return " OR ".join(clauses)
 
     def _rows(self, expression: str) -> Iterable[int]:
-        return search_index.ranked(self._context.db, expression) if expression else ()
+        return search_index.ranked(self._context.db, expression, self._pool) if expression else ()
 
     def _read(self, rows: Iterable[int]) -> Iterator[_Found]:
         """Those that search shows, and has not listed yet."""

@@ -95,8 +95,15 @@ def totals(db: Database) -> Totals:
     return Totals(sum(numbers[:1]), sum(numbers[1:]))
 
 
-def ranked(db: Database, expression: str) -> Iterator[int]:
-    """Rows by BM25, best first. The rest are sorted only if the first few are not enough."""
+def ranked(db: Database, expression: str, unsorted: int) -> Iterator[int]:
+    """Rows by BM25, best first, unless there are at most `unsorted`, which the caller ranks.
+
+    The rest are sorted only if the first few are not enough.
+    """
+    found = db.column("SELECT rowid FROM search(?) LIMIT ?", expression, unsorted + 1)
+    if len(found) <= unsorted:
+        yield from found
+        return
     best = db.column(_RANKED, expression, _FEW, 0)
     yield from best
     if len(best) == _FEW:

@@ -6,6 +6,7 @@ the store. Their counts only weigh them, and are kept until they may be a twenti
 
 import json
 from collections.abc import Iterable
+from functools import cached_property
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -41,7 +42,10 @@ class WordCounts:
         db.run(_VOCABULARY)
         self._db = db
         self._kept = _kept.setdefault(db, {})
-        self._record: int = db.value("SELECT max(seq) FROM records") or 0
+
+    @cached_property
+    def _record(self) -> int:
+        return self._db.value("SELECT max(seq) FROM records") or 0
 
     def of(self, words: Iterable[str]) -> Counts:
         asked = set(words)
