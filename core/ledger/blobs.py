@@ -6,6 +6,7 @@ stores one chunk, and any version can be dropped without touching another.
 
 import hashlib
 import json
+import re
 import threading
 import zlib
 from collections.abc import Collection, Iterator
@@ -25,6 +26,7 @@ LOST = (ErrorCode.PREIMAGE_MISSING, ErrorCode.PREIMAGE_UNREADABLE)
 """The codes for a version that cannot be read."""
 
 _CHUNK_BYTES = 4096
+_FRONTMATTER = re.compile(rb"(?:\xef\xbb\xbf)?---.*?\n---.*?\n", re.DOTALL)
 _RECENT_BYTES = 16 * 1024 * 1024
 
 
@@ -40,6 +42,10 @@ def _cut(data: bytes) -> Iterator[bytes]:
         return
     from pyfastcdc import FastCDC
 
+    # Frontmatter changes with most writes, and must not take a whole chunk of text along.
+    if fields := _FRONTMATTER.match(data, 0, _CHUNK_BYTES):
+        yield fields[0]
+        data = data[fields.end() :]
     for chunk in FastCDC(_CHUNK_BYTES).cut_buf(data):
         yield data[chunk.offset : chunk.offset + chunk.length]
 

@@ -39,6 +39,15 @@ def test_dropping_a_version_leaves_the_chunks_that_another_shares(db):
     assert caught.value.code == "preimage_missing"
 
 
+@pytest.mark.parametrize("form", [b"---\nn: %d\n---\n", b"\xef\xbb\xbf---\r\nn: %d\r\n---\r\n"])
+def test_a_change_of_frontmatter_stores_none_of_the_text_again(db, form):
+    blobs, stored = Blobs(db), "SELECT sum(length(data)) FROM chunks"
+    blobs.put(form % 9 + LARGE)
+    before = db.value(stored)
+    assert blobs.get(blobs.put(form % 10 + LARGE)) == form % 10 + LARGE
+    assert db.value(stored) - before < 50
+
+
 @pytest.mark.parametrize("damage", ["x'00'", "'text'", "(SELECT data FROM chunks WHERE id = 1)"])
 def test_a_damaged_chunk_is_noticed_and_does_not_spoil_a_later_version(db, damage):
     blobs = Blobs(db)
