@@ -180,9 +180,9 @@ def _upgrade(context: Context) -> None:
                 migrate(context.db)
                 on_demand.unrated.rate_waiting(context)
         except SignoffError as error:
-            # Format 1 serves as it is, where it cannot be written or waits for a rebuild.
+            # These formats serve as they are, where they cannot be written or wait for a rebuild.
             is_stuck = error.code in (ErrorCode.READ_ONLY, ErrorCode.LEDGER_CORRUPT)
-            if not is_stuck or schema.version_of(context.db) != 1:
+            if not is_stuck or schema.version_of(context.db) not in (1, 2):
                 raise
 
 

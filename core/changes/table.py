@@ -20,6 +20,8 @@ from signoff.core.trust.risk import RISK_RANK, ChangeClass, Flag, Risk
 
 _SETTLED = "settled_seq IS NOT NULL"
 _AMONG = "orders.id IN (SELECT value FROM json_each(?))"
+# As the index `orders_waiting_by_risk` spells it.
+_RECORDED_RISK = "json_extract(body, '$.risk')"
 _RISKS = {risk.value: risk for risk in Risk}
 # Its first line is the condition of the index `orders_undecided`.
 _UNREAD = """state = 'executed' AND verdict IS NULL AND kind != 'rollback'
@@ -260,21 +262,29 @@ class OrderTable:
         return self._rows(where, fold(order.target), order.id)
 
     def _riskiest(self, only: OrderFilter) -> list[str]:
-        where, values = only.narrowing("waiting")
-        after = None if only.after is None else self.find(only.after).id
+        def placed(clause: str, *values: object) -> list[tuple[int, int, str]]:
+            sql = f"SELECT {self._risk_column()}, seq, id FROM orders WHERE {clause}"
+            rows = self._db.rows(sql, *values)
+            return [(-RISK_RANK[risk or self._rate(id_)], seq, id_) for risk, seq, id_ in rows]
+
         # The order that the last page ended with keeps its place, also if it was decided since.
-        select = f"SELECT seq, id, {self._risk_column()} FROM orders WHERE"
-        found = self._db.rows(f"{select} {where}", *values)
-        found += self._db.rows(f"{select} id = ? AND NOT ({where})", after, *values)
-        found.sort(key=lambda row: (-RISK_RANK[row[2] or self._rate(row[1])], row[0]))
-        ids = [row[1] for row in found]
-        return ids[ids.index(after) + 1 if after else 0 :][: only.limit]
+        ended = placed("id = ?", self.find(only.after).id) if only.after is not None else []
+        rank, seq, _ = last = ended[0] if ended else (-max(RISK_RANK.values()), 0, "")
+        where, values = only.narrowing("waiting")
+        with self._db.transaction(write=False):
+            found = placed(f"{where} AND {_RECORDED_RISK} IS NULL", *values)
+            for risk in Risk:
+                found += placed(
+                    f"{where} AND {_RECORDED_RISK} = ? AND seq > ? ORDER BY seq LIMIT ?",
+                    *(*values, risk, seq if -RISK_RANK[risk] == rank else 0, _limit(only.limit)),
+                )
+        return [place[2] for place in sorted(found) if place > last][: only.limit]
 
     def _risk_column(self) -> str:
-        recorded = "json_extract(body, '$.risk')"
         if schema.version_of(self._db) == 1:
-            return recorded
-        return f"coalesce({recorded}, (SELECT risk FROM cache_risks WHERE order_id = orders.id))"
+            return _RECORDED_RISK
+        cached = "SELECT risk FROM cache_risks WHERE order_id = orders.id"
+        return f"coalesce({_RECORDED_RISK}, ({cached}))"
 
     def _rated(self, rows: list[OrderRow]) -> list[OrderRow]:
         return [row if row.risk else row._replace(risk=self._rate(row.id)) for row in rows]

@@ -148,7 +148,7 @@ def _compared(db: Database, table: str, but: Collection[str]) -> list[str]:
 
 
 def _is_unmigrated(db: Database) -> bool:
-    return schema.version_of(db) < schema.VERSION
+    return schema.version_of(db) == 1
 
 
 def _rows(db: Database, table: str, but: Collection[str]) -> Iterator[Row]:

@@ -24,7 +24,9 @@ def migrate(db: Database) -> None:
     from signoff.core.changes.undo import fingerprints
 
     with db.transaction():
-        if schema.migrate(db):
+        was = schema.version_of(db)
+        schema.migrate(db)
+        if was == 1:
             fingerprints.fill(db, Blobs(db))
             NoteIndex(db, Blobs(db)).read_again()
 

@@ -103,15 +103,15 @@ def test_two_programs_may_open_a_store_of_format_1_at_once(tmp_path):
 READ_ALL = """
 import sys, signoff
 store = signoff.Store.open(sys.argv[1], actor="reviewer")
-assert [store.changes.review(order.id) for order in store.changes.inbox()]
+assert [store.changes.review(order.id) for order in store.changes.inbox(by_risk=True)]
 assert store.upkeep.verify().records == store.revision()
 assert store.recall.search("How are the deploys done?")
 """
 
 
-@pytest.mark.parametrize("shut", ["ledger.db", "lock"])
-def test_a_store_of_format_1_that_cannot_be_written_is_read_as_it_is(tmp_path, shut):
-    root = unpacked(KEPT / "format-1.tar.xz", tmp_path)
+@pytest.mark.parametrize(("number", "shut"), [(1, "ledger.db"), (1, "lock"), (2, "ledger.db")])
+def test_an_older_store_that_cannot_be_written_is_read_as_it_is(tmp_path, number, shut):
+    root = unpacked(KEPT / f"format-{number}.tar.xz", tmp_path)
     (root / ".signoff" / shut).chmod(0o444)
     command = [sys.executable, "-c", READ_ALL, root]
     if os.geteuid() == 0:
@@ -121,7 +121,7 @@ def test_a_store_of_format_1_that_cannot_be_written_is_read_as_it_is(tmp_path, s
         command = dropping + command
     assert subprocess.run(command).returncode == 0
     with closing(sqlite3.connect(root / ".signoff/ledger.db")) as db:
-        assert db.execute("PRAGMA user_version").fetchone() == (1,)
+        assert db.execute("PRAGMA user_version").fetchone() == (number,)
 
 
 def test_a_store_of_format_1_that_has_lost_a_table_can_be_rebuilt(tmp_path):

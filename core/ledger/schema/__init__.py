@@ -10,7 +10,7 @@ from pathlib import Path
 from signoff.core.base.errors import ErrorCode, SignoffError
 from signoff.core.ledger.database import Database
 
-VERSION = 2
+VERSION = 3
 _STEPS = Path(__file__).parent
 
 

@@ -136,6 +136,35 @@ def test_the_inbox_is_sorted_and_paged_by_risk(sample):
     assert [o.id for o in sample.reviewer.inbox(by_risk=True, after=medium)] == [low, later]
 
 
+@pytest.mark.parametrize("limit", [1, 2, 5])
+def test_pages_by_risk_give_each_order_once(sample, limit):
+    for number in range(4):
+        sample.agent.merge("ops", f"Item {number}.")
+        sample.agent.merge("ops", f"{POISON}Item {number}.")
+        sample.agent.delete(f"page{number}")
+    whole, paged = sample.reviewer.inbox(), []
+    while page := sample.reviewer.inbox(
+        by_risk=True, limit=limit, after=paged[-1].id if paged else None
+    ):
+        paged += page
+    assert paged == sorted(whole, key=lambda order: ["high", "medium", "low"].index(order.risk))
+    assert len({order.risk for order in paged}) == 3
+
+
+def test_the_first_page_by_risk_costs_the_same_however_many_wait(sample):
+    def steps_with(more):
+        for number in more:
+            sample.agent.merge("ops", f"Item {number}.")
+        connection, steps = sample.store._context.db._connection, []
+        connection.set_progress_handler(lambda: steps.append(1), 1)
+        sample.store.inbox.items(limit=2, by_risk=True)
+        connection.set_progress_handler(None, 1)
+        return len(steps)
+
+    few = steps_with(range(3))
+    assert steps_with(range(3, 30)) <= few
+
+
 def test_the_orders_of_an_older_store_are_rated(tmp_path):
     root = unpacked(KEPT / "format-1.tar.xz", tmp_path)
     with Store.open(root, actor="reviewer") as store:
