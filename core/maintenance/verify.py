@@ -93,16 +93,10 @@ def _share_out(
 
 
 def _passes(check: _Check, file: Path) -> bool:
-    """In a worker. It takes the ledger's list of notes, which its caller holds to the records."""
+    """In a worker. It has no replay, so a check that turns to one fails, and its caller does it."""
     db = shared_state.opened(file)
     with closing(Database(None)) as replayed:
         _prepare(replayed, schema.version_of(db))
-        columns = "id, path, key, name, hash"
-        with replayed.transaction():
-            replayed.run_many(
-                f"INSERT INTO notes ({columns}) VALUES (?, ?, ?, ?, ?)",
-                db.stream(f"SELECT {columns} FROM notes"),
-            )
         check(db, replayed)
     return True
 
