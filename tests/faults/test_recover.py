@@ -13,6 +13,8 @@ from tests.console.cli.program import Program
 from tests.faults.harness import at_every_step, open_store
 from tests.stores import files_in
 
+pytestmark = pytest.mark.slow
+
 PAGE = 4096
 
 

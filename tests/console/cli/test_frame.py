@@ -5,6 +5,7 @@ import click
 import pytest
 
 from signoff.console.cli.program import root
+from tests.console.cli.program import Program
 
 
 def paths_under(group, path=()):
@@ -18,7 +19,8 @@ EVERY_COMMAND = pytest.mark.parametrize("path", list(paths_under(root)), ids=" "
 
 
 @EVERY_COMMAND
-def test_help_has_an_example_whose_options_exist(signoff, path):
+def test_help_has_an_example_whose_options_exist(tmp_path, path):
+    signoff = Program(tmp_path)
     example = signoff.text(*path, "--help").partition("\nExample")[2]
     assert "signoff" in example
     for line in example.splitlines()[1:]:
@@ -27,7 +29,8 @@ def test_help_has_an_example_whose_options_exist(signoff, path):
 
 
 @EVERY_COMMAND
-def test_wrong_usage_is_one_object_too(signoff, path):
+def test_wrong_usage_is_one_object_too(tmp_path, path):
+    signoff = Program(tmp_path)
     assert (
         " ".join(("signoff", *path, "--help")) in signoff.refused("usage", *path, "--wat")["hint"]
     )

@@ -119,6 +119,7 @@ async def test_each_example_is_one_key_away_and_is_left_out_once_dealt_with(
     assert [one.tab for one in examples(store)] == ["Inbox", "Goals"]
 
 
+@pytest.mark.slow
 def test_the_same_time_and_ids_give_the_same_store(demo, tmp_path):
     def story(store):
         return [order.model_dump(exclude={"rollback"}) for order in store.changes.log()]

@@ -106,6 +106,7 @@ def test_what_a_cache_knows_of_a_version_goes_with_it(sample):
     assert db.column("SELECT version FROM cache_sizes") == versions[1:]
 
 
+@pytest.mark.slow
 def test_the_space_is_given_back(sample):
     def size():
         return sum(file.stat().st_size for file in (sample.root / ".signoff").glob("ledger.db*"))

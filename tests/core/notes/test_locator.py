@@ -76,6 +76,7 @@ def test_a_folder_that_became_a_link_is_not_written_through(make_sample, tmp_pat
     assert (tmp_path / "away/a.md").read_text() == "x\n"
 
 
+@pytest.mark.slow
 def test_a_pile_of_combining_marks_in_a_link_is_only_a_dangling_link(make_sample):
     order = make_sample().agent.add("a", "[[a" + "\u0301\u0316" * 200_000 + "]]")
     assert (order.impact or order.impact_preview).edges.declared == ()

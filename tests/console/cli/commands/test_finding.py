@@ -34,6 +34,7 @@ def create(project, saved):
     return "finding", "create", "--repo", project.root, "--title", "Shell", "--contract", contract
 
 
+@pytest.mark.slow
 def test_from_filing_to_closing(signoff, project, saved, create):
     finding = signoff.json(*create)["finding"]["id"]
     claim = "--closure-result-file", saved("claim.yaml", all_passed(SEARCHES))

@@ -54,6 +54,7 @@ def test_a_long_init_shows_progress_on_a_terminal_only(elsewhere):
     assert elsewhere("init", "piped").err == ""
 
 
+@pytest.mark.slow
 def test_the_demo_goes_to_a_temporary_folder_and_is_reopened_as_it_was_left(elsewhere):
     built = elsewhere.json("demo")
     store = built["store"]
@@ -64,6 +65,7 @@ def test_the_demo_goes_to_a_temporary_folder_and_is_reopened_as_it_was_left(else
     assert elsewhere.json("demo", store)["waiting"] == built["waiting"] - 1
 
 
+@pytest.mark.slow
 def test_what_the_demo_suggests_works_and_every_order_can_be_shown(elsewhere):
     lines = elsewhere.text("demo", "sample", "--no-open").splitlines()
     elsewhere.folder /= "sample"

@@ -10,6 +10,8 @@ from signoff.core.edge.bounds import permille
 from tests.console.views.both import assert_both_say
 from tests.core.edge.board import Board, edit
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def files(tmp_path, monkeypatch):

@@ -18,7 +18,7 @@ from tests.core.findings.projects import (
     needs_git,
 )
 
-pytestmark = needs_git
+pytestmark = [pytest.mark.slow, needs_git]
 
 QUICK = SEARCHES | {"allow_inline": True}
 

@@ -29,6 +29,7 @@ def copied(store, agent, note):
     return order
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("keys", "day", "way"),
     [

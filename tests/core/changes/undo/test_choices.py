@@ -184,6 +184,7 @@ def test_equal_lines_undone_out_of_order_all_go(make_sample):
     assert sample.read("a") == "log\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "left"),
     [

@@ -88,6 +88,7 @@ def test_links_from_another_text_are_a_mistake():
 NAMES = (st.text() | st.text("a字 ()<>&;%20#?:'\"\\`=,{")).map(lambda name: f"x{name}.md")
 
 
+@pytest.mark.slow
 @given(
     NAMES,
     st.sampled_from(["[x](a)", "[x](<a>)", "[x](\\()", "[x]: a", "<a href=a>", note("edges: [a]")]),

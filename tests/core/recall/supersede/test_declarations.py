@@ -188,6 +188,7 @@ def test_several_notes_are_named_in_order_and_once(text):
     assert declared(text) == ["a", "db/b", "c"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("piece", ["[[", "[a](", "a.", " ", "Supersedes [[a]] x\n", "`", ", "])
 def test_a_megabyte_of_repeats_is_read_to_its_end(piece):
     text = "Supersedes " + piece * (2**20 // len(piece)) + "?\n\nSupersedes [[old]]"
