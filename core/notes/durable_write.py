@@ -24,6 +24,7 @@ from signoff.core.notes.slots import FileChangedError, Replacement, Slot
 PATIENCE_SECONDS = 0.5
 """How long a write waits, in all, for programs that had one of its files open to finish."""
 _LOOK_EVERY_SECONDS = 0.002
+_SYNCED_TOGETHER = 16
 
 
 def sync_file(descriptor: int) -> None:
@@ -70,8 +71,7 @@ class DurableWrite:
 
     def apply(self) -> None:
         """Put every file in place. If this raises, `settle` must follow."""
-        for slot in self._slots:
-            self._prepare(slot)
+        self._prepare(self._slots)
         for slot in self._slots:
             with _doing(f"replace {slot.change.path}"):
                 slot.swap_in()
@@ -107,7 +107,7 @@ class DurableWrite:
             if not slot.is_prepared():
                 with _doing(f"write {slot.change.path}"):
                     slot.discard_partial()
-                self._prepare(slot)
+                self._prepare([slot])
             # A file that an editor takes just now is theirs, like those that are not free.
             with suppress(FileChangedError), _doing(f"replace {slot.change.path}"):
                 slot.swap_in()
@@ -138,10 +138,21 @@ class DurableWrite:
                 _remove_if_empty(folder)
         return rescued
 
-    def _prepare(self, slot: Slot) -> None:
-        if not slot.removes:
+    def _prepare(self, slots: Sequence[Slot]) -> None:
+        def write(slot: Slot, data: bytes | None) -> None:
             with _doing(f"write {slot.change.path}"):
-                slot.prepare(self._blobs.get(slot.change.new) or b"", sync_file)
+                slot.prepare(data or b"", sync_file)
+
+        written = [slot for slot in slots if not slot.removes]
+        versions = (self._blobs.get(slot.change.new) for slot in written)
+        if len(written) <= _SYNCED_TOGETHER:
+            list(map(write, written, versions))
+            return
+        from concurrent.futures import ThreadPoolExecutor
+
+        # A sync waits for the disk, and those that wait together are served together.
+        with ThreadPoolExecutor(_SYNCED_TOGETHER) as threads:
+            list(threads.map(write, written, versions))
 
     def _wait_for_writers(self, slot: Slot) -> None:
         """Whoever opened the note before the swap now writes to the scratch file."""

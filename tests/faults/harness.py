@@ -107,13 +107,14 @@ def run(operation, *, at=None, fault=kill, lasting=False, plain_renames=False):
 
     `plain_renames` stands for a system without `renameat2`, such as macOS.
     """
-    steps, striking = [], []
+    steps, striking, numbers = [], [], itertools.count()
 
     def reach(step):
         if striking:
             return
         steps.append(step)
-        if at is not None and (len(steps) - 1 == at or (lasting and len(steps) > at)):
+        number = next(numbers)  # Threads may take steps at once.
+        if at is not None and (number == at or (lasting and number > at)):
             # What the fault itself does to the disk is no step of the operation.
             striking.append(step)
             try:
