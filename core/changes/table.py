@@ -273,7 +273,7 @@ class OrderTable:
         where, values = only.narrowing("waiting")
         with self._db.transaction(write=False):
             found = placed(f"{where} AND {_RECORDED_RISK} IS NULL", *values)
-            for risk in Risk:
+            for risk in (risk for risk in Risk if -RISK_RANK[risk] >= rank):
                 found += placed(
                     f"{where} AND {_RECORDED_RISK} = ? AND seq > ? ORDER BY seq LIMIT ?",
                     *(*values, risk, seq if -RISK_RANK[risk] == rank else 0, _limit(only.limit)),
