@@ -83,7 +83,7 @@ def _filled_from_text(db: Database) -> list[str]:
 
 
 def _to_compare(live: Database, names: Iterable[str]) -> list[str]:
-    skipped = _READ_FROM_TEXT if _is_unmigrated(live) else ()
+    skipped = _READ_FROM_TEXT if _is_format_1(live) else ()
     return [name for name in names if not name.startswith(_CACHE) and name not in skipped]
 
 
@@ -143,11 +143,11 @@ def _difference(
 
 
 def _compared(db: Database, table: str, but: Collection[str]) -> list[str]:
-    skipped = {*_UNCOMPARED.get(table, ()), *(_READ_FROM_TEXT if _is_unmigrated(db) else ())}
+    skipped = {*_UNCOMPARED.get(table, ()), *(_READ_FROM_TEXT if _is_format_1(db) else ())}
     return [name for name in _columns(db, table) if name not in skipped and name not in but]
 
 
-def _is_unmigrated(db: Database) -> bool:
+def _is_format_1(db: Database) -> bool:
     return schema.version_of(db) == 1
 
 
