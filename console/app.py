@@ -106,7 +106,7 @@ class SignoffApp(Shell):
                 screen.catch_up(revision, now)
         if (revision, self.current_mode) != self._counted_at:
             self._counted_at = revision, self.current_mode
-            self.run_worker(self._count_fresh_marks(), group="counts", exclusive=True)
+            self.in_background(self._count_fresh_marks, group="counts", exclusive=True)
 
     def _name_left_out(self) -> None:
         left_out = dict(self.stores.unreachable)

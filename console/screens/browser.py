@@ -8,12 +8,14 @@ from asyncio import Event, Lock, to_thread, wait_for
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from math import inf
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from signoff.console.screens.key_timing import TOO_SOON
 from signoff.console.screens.next_steps import in_keys
 from signoff.console.screens.panes import Panes
+from signoff.console.screens.shell import KEY_CALLS
 from signoff.console.views.blocks import GAP, Block, Callout, Centred
 from signoff.console.views.text.styled import Span
 from signoff.console.widgets.bars import StatusLine, TabBar
@@ -118,7 +120,7 @@ class Browser(Panes[Row], Generic[Row, Detail]):
             await self._load_detail()
 
         self._busy += 1
-        self.run_worker(run())
+        self.shell.in_background(run, KEY_CALLS)
 
     def release(self, keys: Iterable[str]) -> None:
         """These rows leave by the reviewer's own doing, so the cursor may move on from them."""
@@ -143,12 +145,12 @@ class Browser(Panes[Row], Generic[Row, Detail]):
         if behind and self._revision is not None and not self._list_lock.locked():
             # Noted here too, so that a read which fails is not tried again at every poll.
             self._revision, self.now = revision, now
-            self.run_worker(self._reload())
+            self.shell.in_background(self._reload)
 
     async def on_mount(self) -> None:
         self.title_list("Reading…")
         has_rows = Event()
-        self.run_worker(self._open_with_first_page(has_rows))
+        self.shell.in_background(partial(self._open_with_first_page, has_rows))
         # Rows that come at once are in the first frame, so no empty list flashes by.
         with suppress(TimeoutError):
             await wait_for(has_rows.wait(), _UNNOTICED_SECONDS)
@@ -160,13 +162,13 @@ class Browser(Panes[Row], Generic[Row, Detail]):
     def on_screen_resume(self) -> None:
         self._note_in_view()
         if self._revision is not None:
-            self.run_worker(self.shell.catch_up())
+            self.shell.in_background(self.shell.catch_up)
 
     def on_row_list_moved(self) -> None:
         if (row := self.list.selected) is not None and row.key != self._asked_for:
             self._asked_for = row.key
             self.query_one(StatusLine).row_changed()
-            self.run_worker(self._load_detail(row.key))
+            self.shell.in_background(partial(self._load_detail, row.key))
 
     async def _open_with_first_page(self, has_rows: Event) -> None:
         async with self._list_lock:

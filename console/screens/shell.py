@@ -1,10 +1,12 @@
 """The app as its tabs see it: the store, and what is remembered until the console closes."""
 
 import asyncio
-from collections.abc import Container
+from collections.abc import Awaitable, Callable, Container
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from rich.console import RenderableType
 from textual import events
 from textual.message import Message
 
@@ -14,6 +16,10 @@ from signoff.core.api import KeptEdit, Store, Stores
 
 if TYPE_CHECKING:
     from signoff.console.demo.tour import Example
+
+KEY_CALLS = "key calls"
+"""The group of the workers that do what a key asked for."""
+_QUIT_WAITS_SECONDS = 5
 
 
 class Undoable(NamedTuple):
@@ -61,6 +67,7 @@ class Shell(ThemedApp[None]):
         self.examples: dict[str, Example] = {}
         """In the demo: what a tab opens on, by the tab's name."""
         self.has_drawn = asyncio.Event()
+        self._is_quitting = False
 
     def store_name(self, store: Store) -> str:
         """Empty where there is no other to tell it from."""
@@ -79,6 +86,33 @@ class Shell(ThemedApp[None]):
             key = event.key if isinstance(event, events.Key) else "click"
             self.key_press = self.key_press.followed_by(key, event.time)
         await super().on_event(event)
+
+    def in_background(
+        self, work: Callable[[], Awaitable[None]], group: str = "default", exclusive: bool = False
+    ) -> None:
+        """It takes the function, as a coroutine that is cancelled unstarted prints a warning."""
+        # While the console closes, a tab still gets messages but may have no widgets.
+        if self.is_running and not self._is_quitting:
+            self.run_worker(work, group=group, exclusive=exclusive)
+
+    async def run_action(self, *arguments: Any, **options: Any) -> bool:
+        """Keys that were typed after the one that quits do nothing."""
+        return self._is_quitting or await super().run_action(*arguments, **options)
+
+    async def action_quit(self) -> None:
+        """A decision that was just made may still wait its turn behind a reading of the list."""
+        calls = [each.wait() for each in self.workers if each.group == KEY_CALLS]
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_QUIT_WAITS_SECONDS):
+                await asyncio.gather(*calls, return_exceptions=True)
+        await super().action_quit()
+
+    def exit(
+        self, result: None = None, return_code: int = 0, message: RenderableType | None = None
+    ) -> None:
+        if not self._is_quitting:
+            self._is_quitting = True
+            super().exit(result, return_code, message)
 
     async def follow_the_store(self) -> None:
         """Called once a tab has drawn its first rows, so that nothing here delays them."""

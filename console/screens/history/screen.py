@@ -153,7 +153,7 @@ class HistoryScreen(Browser[HistoryEntry, SettledOrder]):
         undo_last(self)
 
     def on_row_list_moved(self) -> None:
-        self.run_worker(self._read_statuses())
+        self.shell.in_background(self._read_statuses)
 
     def _show_blame(self, note: str, lines: list[BlameLine]) -> None:
         self.app.push_screen(Dialog(f"Who wrote {note}", [BlameView(lines)], wide=True))

@@ -111,7 +111,7 @@ class InboxScreen(AcrossStores[InboxEntry, OrderDetail | RequestDetail]):
         heading = "Waiting" if self._waiting.by_risk else "Waiting, oldest first"
         self.title_list(heading, " · ".join(filter(None, (shown, marked, unread))))
         self._checked.clear()
-        self.run_worker(self._find_competing())
+        self.shell.in_background(self._find_competing)
         self.list.refresh()
         self.refresh_bindings()
 
@@ -165,7 +165,7 @@ class InboxScreen(AcrossStores[InboxEntry, OrderDetail | RequestDetail]):
         self.perform(self._waiting.switch_order, lambda _: None)
 
     def on_row_list_moved(self) -> None:
-        self.run_worker(self._find_competing())
+        self.shell.in_background(self._find_competing)
 
     async def _find_competing(self) -> None:
         """It takes a diff of each order on the note, so only the rows in view are asked about."""

@@ -114,7 +114,7 @@ class RollbackFlow:
             step.is_waiting = False
 
         step.is_waiting = True
-        screen.run_worker(run())
+        screen.shell.in_background(run)
 
     def _write(self, terms: RollbackChoices, shown: RollbackPreview, reason: str) -> None:
         def call() -> RolledBack:

@@ -73,6 +73,8 @@ def console(new_app, tmp_path, monkeypatch):
             await reviewer.settle()
             await reviewer.press(*keys)
             yield reviewer
+            # A real run does this before it takes the screens apart, and `run_test` after.
+            app.workers.cancel_all()
 
     return run
 
