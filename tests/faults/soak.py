@@ -19,7 +19,7 @@ from pathlib import Path
 
 from signoff.core.notes import renames
 from tests.faults.harness import Child, open_store
-from tests.faults.writer import GOAL, make_store, write_until_killed
+from tests.faults.writer import GOAL, MANY_FILES, make_store, write_until_killed
 
 KILLS_A_STORE = 50
 LONGEST_LIFE_SECONDS = 0.3
@@ -60,8 +60,8 @@ def wait_for_a_write(root):
 
 
 def where_it_died(root):
-    if list(root.rglob(".signoff-*")):
-        return "with scratch files on disk"
+    if scratch := list(root.rglob(".signoff-*")):
+        return f"with {'many ' if len(scratch) > MANY_FILES // 2 else ''}scratch files on disk"
     with closing(sqlite3.connect(root / ".signoff/ledger.db")) as db:
         undecided = "SELECT 1 FROM intents WHERE json_extract(body, '$.outcome') NOT NULL"
         has_intent = db.execute(undecided).fetchone()

@@ -18,6 +18,8 @@ INDEXES = {
     "MEMORY": "".join(f"- [{note}]({note}.md) — a topic\n" for note in TOPICS),
 }
 GOAL = "soak"
+MANY_FILES = 20
+"""Enough that one write syncs them side by side."""
 ACTIONS = ["add", "remember", "merge", "merge under", "rewrite", "reword", "set", "move", "delete"]
 
 
@@ -34,6 +36,9 @@ def write_until_killed(root, choose, receipts):
     while True:
         for _ in range(choose.randint(1, 3)):
             propose(store.acting_as(choose.choice(["agent", "agent", "other"])), choose)
+        if choose.random() < 0.1:
+            for word in [f"w{choose.getrandbits(48):x}" for _ in range(MANY_FILES)]:
+                store.acting_as("other").changes.add(word, f"{word}\n")
         for act in (accept_all, choose.choice([roll_one_back, roll_one_back, roll_agent_back])):
             try:
                 orders = act(store.changes, choose)
