@@ -15,6 +15,8 @@ from tests.console.driver import PATIENCE, THURSDAYS, Reviewer
 async def test_work_that_is_cancelled_before_it_starts_prints_no_warning(console, agent):
     agent.rewrite("deploy", THURSDAYS)
     async with console() as reviewer:
+        # What earlier tests left behind must not warn here.
+        gc.collect()
         agent.move("style", "taste")
         reviewer.app.screen.relist()
         with warnings.catch_warnings(record=True) as warned:
