@@ -14,17 +14,18 @@ import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from signoff.core.base.errors import disk_error
 from signoff.core.ledger.blobs import Blobs
 from signoff.core.notes.folder import Folder
+from signoff.core.notes.side_by_side import write_side_by_side
 from signoff.core.notes.slots import FileChangedError, Replacement, Slot
 
 PATIENCE_SECONDS = 0.5
 """How long a write waits, in all, for programs that had one of its files open to finish."""
 _LOOK_EVERY_SECONDS = 0.002
-_SYNCED_TOGETHER = 16
 
 
 def sync_file(descriptor: int) -> None:
@@ -144,15 +145,8 @@ class DurableWrite:
                 slot.prepare(data or b"", sync_file)
 
         written = [slot for slot in slots if not slot.removes]
-        versions = (self._blobs.get(slot.change.new) for slot in written)
-        if len(written) <= _SYNCED_TOGETHER:
-            list(map(write, written, versions))
-            return
-        from concurrent.futures import ThreadPoolExecutor
-
-        # A sync waits for the disk, and those that wait together are served together.
-        with ThreadPoolExecutor(_SYNCED_TOGETHER) as threads:
-            list(threads.map(write, written, versions))
+        writes = (partial(write, slot, self._blobs.get(slot.change.new)) for slot in written)
+        write_side_by_side(writes, len(written))
 
     def _wait_for_writers(self, slot: Slot) -> None:
         """Whoever opened the note before the swap now writes to the scratch file."""

@@ -1,9 +1,7 @@
 """A snapshot's notes as synced files, each named by its row, before any is put in its place."""
 
 import stat
-from collections import deque
-from collections.abc import Collection
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Collection, Generator
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -11,28 +9,21 @@ from pathlib import Path
 from signoff.core.ledger.blobs import Blobs
 from signoff.core.ledger.database import Database
 from signoff.core.maintenance.backups.files import write_synced
-
-# A sync waits for the disk, and those that wait together are served together.
-_THREADS = 16
+from signoff.core.notes.side_by_side import write_side_by_side
 
 
 def stage(snapshot: Path, folder: Path, but: Collection[str] = ()) -> bool:
     """Make `folder` and fill it. It uses no path from the snapshot, which may be unchecked."""
     folder.mkdir()
-    with closing(Database(snapshot)) as db, ThreadPoolExecutor(_THREADS) as threads:
-        blobs, under_way = Blobs(db), deque[Future[None]]()
-        is_many = db.value("SELECT count(*) FROM notes") > _THREADS
+
+    def writes(db: Database) -> Generator[Callable[[], None], None, None]:
+        blobs = Blobs(db)
         for row, path, version, mode in db.stream("SELECT id, path, hash, mode FROM notes"):
-            if path in but:
-                continue
-            file, data = folder / f"{row:d}", blobs.get(version) or b""
-            write = partial(write_synced, file, data, 0o600 if mode is None else stat.S_IMODE(mode))
-            if is_many:
-                under_way.append(threads.submit(write))
-            else:
-                write()
-            if len(under_way) > _THREADS:
-                under_way.popleft().result()
-        for each in under_way:
-            each.result()
+            if path not in but:
+                permissions = 0o600 if mode is None else stat.S_IMODE(mode)
+                data = blobs.get(version) or b""
+                yield partial(write_synced, folder / f"{row:d}", data, permissions)
+
+    with closing(Database(snapshot)) as db, closing(writes(db)) as each:
+        write_side_by_side(each, db.value("SELECT count(*) FROM notes"))
     return True
